@@ -1,0 +1,1 @@
+"""Who speaks when in a film: media -> voice -> fusion -> scoring. Knows nothing of Django."""

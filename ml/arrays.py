@@ -1,0 +1,48 @@
+"""Array types, and the few operations on runs of frames that many modules need."""
+
+from typing import Any
+
+import numpy as np
+from numpy.typing import NDArray
+
+Floats = NDArray[np.floating[Any]]
+Integers = NDArray[np.integer[Any]]
+Mask = NDArray[np.bool_]
+
+
+def runs(mask: Mask) -> list[tuple[int, int]]:
+    """The [start, stop) of each unbroken run of True."""
+    edges = np.flatnonzero(np.diff(mask, prepend=False, append=False)).tolist()
+    return list(zip(edges[::2], edges[1::2], strict=True))
+
+
+def close_gaps(mask: Mask, shorter_than: float) -> Mask:
+    """Fill the short gaps between runs; the two ends are not gaps."""
+    closed = mask.copy()
+    for start, stop in runs(~mask):
+        if stop - start < shorter_than and start > 0 and stop < len(mask):
+            closed[start:stop] = True
+    return closed
+
+
+def drop_runs(mask: Mask, shorter_than: float) -> Mask:
+    kept = mask.copy()
+    for start, stop in runs(mask):
+        if stop - start < shorter_than:
+            kept[start:stop] = False
+    return kept
+
+
+def moving_sum(values: Floats | Mask, reach: int) -> Floats:
+    """For each position, the sum of the values at most `reach` positions away."""
+    total = np.cumsum(np.pad(values, (reach + 1, reach)), dtype=np.float64)
+    return total[2 * reach + 1 :] - total[: len(values)]
+
+
+def logit(probability: Floats) -> Floats:
+    bounded = np.clip(probability, 1e-4, 1 - 1e-4)
+    return np.log(bounded / (1 - bounded))
+
+
+def sigmoid(log_odds: Floats) -> Floats:
+    return 0.5 + 0.5 * np.tanh(log_odds / 2)

@@ -1,0 +1,30 @@
+"""The rates that everything shares, and how times are written for people."""
+
+SAMPLE_RATE = 16_000
+FRAME_RATE = 25  # decisions a second
+SAMPLES_PER_FRAME = SAMPLE_RATE // FRAME_RATE
+
+
+def to_samples(seconds: float) -> int:
+    return round(seconds * SAMPLE_RATE)
+
+
+def to_frames(seconds: float) -> int:
+    return round(seconds * FRAME_RATE)
+
+
+def clock_time(seconds: float) -> str:
+    """A position in a film: 4:05, or 1:04:05."""
+    minutes, second = divmod(round(seconds), 60)
+    hour, minute = divmod(minutes, 60)
+    return f"{hour}:{minute:02}:{second:02}" if hour else f"{minute}:{second:02}"
+
+
+def spoken_length(seconds: float) -> str:
+    """A length of time: 4.2 s, 12 min 5 s, or 1 h 12 min."""
+    if round(seconds, 1) < 60:
+        return f"{seconds:.1f} s"
+    minutes, second = divmod(round(seconds), 60)
+    if minutes < 60:
+        return f"{minutes} min {second} s"
+    return "{} h {} min".format(*divmod(round(seconds / 60), 60))

@@ -1,0 +1,1 @@
+"""From several channels' frames to one timeline."""

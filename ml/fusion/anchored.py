@@ -1,0 +1,63 @@
+"""The default fusion: the original says when there is speech, and dubs settle its doubts.
+
+Plain ROVER keeps speech that any one channel heard, so each added track adds speaking time.
+"""
+
+from collections.abc import Mapping, Sequence
+from dataclasses import replace
+
+import numpy as np
+
+from ml.arrays import sigmoid
+from ml.channels import Mix
+from ml.clock import to_frames
+from ml.fusion.rover import vote
+from ml.segments import GENDERS, Segment
+from ml.voice.frames import Frames
+from ml.voice.segmenter import Segmenter
+
+CENTRE_WEIGHT = 0.7
+OFF_CENTRE = 2.0  # log-odds at which the mono mix alone proves speech, as of an off-screen voice
+DUB_PULL = 1.0  # the most that dubs add to or take from the original's log-odds of speech
+SETTLED = 0.95  # a surer label is not put to the vote: dubs often give boys' parts to women
+
+
+def pooled(mixes: Mapping[Mix, Frames]) -> Frames:
+    """One track's mono mix and centre as one opinion. They share their timing exactly."""
+    if Mix.CENTRE not in mixes:
+        return mixes[Mix.MONO]
+    mono, centre = mixes[Mix.MONO], mixes[Mix.CENTRE]
+    log_odds = mono.log_odds + CENTRE_WEIGHT * (centre.log_odds - mono.log_odds)
+    log_odds[:, 0] = np.maximum(log_odds[:, 0], mono.speech - OFF_CENTRE)
+    # A channel has a say on gender as far as it hears the voice.
+    centre_say = CENTRE_WEIGHT * sigmoid(centre.speech)
+    centre_say /= centre_say + (1 - CENTRE_WEIGHT) * sigmoid(mono.speech) + 1e-9
+    log_odds[:, 2] = mono.female + centre_say * (centre.female - mono.female)
+    return Frames(log_odds)
+
+
+def with_dubs(original: Frames, dubs: Sequence[Frames]) -> Frames:
+    if not dubs:
+        return original
+    # A dub has no say where it has no signal, as after its audio breaks off.
+    leanings = [np.where(dub.is_silent(), 0, np.tanh(dub.speech / 2)) for dub in dubs]
+    log_odds = original.log_odds.copy()
+    log_odds[:, 0] += DUB_PULL * np.mean(leanings, axis=0) * ~original.is_silent()
+    return Frames(log_odds)
+
+
+def anchored(
+    original: Frames, dubs: Sequence[Frames], segmenter: Segmenter, alpha: float
+) -> list[Segment]:
+    """ROVER's vote, with the original's segments as the slots."""
+
+    def put_to_vote(segment: Segment) -> Segment:
+        if segment.label not in GENDERS or segment.confidence >= SETTLED:
+            return segment
+        start, stop = to_frames(segment.start), to_frames(segment.end)
+        speaking = [dub for dub in dubs if (dub.speech[start:stop] > 0).mean() > 0.3]
+        opinions = [segmenter.spoken(dub, start, stop) for dub in speaking]
+        winner = vote([segment, *opinions], alpha, silence_confidence=0) or segment
+        return replace(segment, label=winner.label, confidence=round(winner.confidence, 4))
+
+    return [put_to_vote(segment) for segment in segmenter.segments(with_dubs(original, dubs))]

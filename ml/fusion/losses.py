@@ -1,0 +1,55 @@
+"""What a track lacks, in words for the user."""
+
+from ml.arrays import runs
+from ml.channels import Mix
+from ml.clock import FRAME_RATE, clock_time, spoken_length
+from ml.voice.hearing import HeardTrack
+
+NOTICEABLE_GAPS = 0.2  # s, in all
+LATE_START = 2.0  # s
+LONG_SILENCE = 10.0  # s
+
+
+def lost_ending(heard: HeardTrack, film_duration: float | None) -> float:
+    """Seconds missing from the end; 0 for a whole track. The duration is the one declared."""
+    end = heard.coverage.end
+    own_end = heard.track.declared_end
+    if own_end and own_end - end > 1:
+        return own_end - end
+    # Picture or subtitles often run on a little after the sound, more so where the file says so.
+    if film_duration and film_duration - end > max(2, film_duration * (0.05 if own_end else 0.005)):
+        return film_duration - end
+    return 0
+
+
+def describe_losses(heard: HeardTrack, film_duration: float | None) -> list[str]:
+    coverage = heard.coverage
+    losses = []
+    if lost := lost_ending(heard, film_duration):
+        losses.append(
+            f"The audio is cut short: it ends at {clock_time(coverage.end)} of "
+            f"{clock_time(coverage.end + lost)}, so {spoken_length(lost)} were not analysed."
+        )
+    if coverage.start > LATE_START:
+        losses.append(
+            f"The audio starts late: the first {spoken_length(coverage.start)} have none."
+        )
+    if coverage.damaged_packets:
+        losses.append(
+            f"The audio is damaged: {coverage.damaged_packets} of its packets could not be "
+            f"decoded, and {spoken_length(coverage.missing)} are missing."
+        )
+    elif coverage.missing > NOTICEABLE_GAPS:
+        losses.append(f"The audio has gaps: {spoken_length(coverage.missing)} are missing.")
+    silences = [
+        (start / FRAME_RATE, stop / FRAME_RATE)
+        for start, stop in runs(heard.frames[Mix.MONO].is_silent())
+        if stop - start >= LONG_SILENCE * FRAME_RATE
+    ]
+    silent = sum(end - start for start, end in silences)
+    if silent - coverage.missing - coverage.start >= LONG_SILENCE - 1:
+        losses.append(
+            f"The audio is digitally silent for {spoken_length(silent)}, first at "
+            f"{clock_time(silences[0][0])}. Any speech that belongs there is not counted."
+        )
+    return losses

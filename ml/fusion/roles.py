@@ -1,0 +1,120 @@
+"""Which track is the original, and which of the others can vouch for it."""
+
+import re
+import unicodedata
+from collections.abc import Mapping, Sequence
+from enum import StrEnum
+from itertools import combinations
+
+from ml.fusion.likeness import ENOUGH_SPEECH, Likeness, offset, same_recording
+from ml.media.probe import Track
+from ml.voice.frames import Frames
+
+
+class Role(StrEnum):
+    """Each value completes the sentence "This track is ..."."""
+
+    ORIGINAL = "the original"
+    DUB = "a dub: its speech lines up with the original's"
+    COMMENTARY = "marked as commentary"
+    DESCRIPTION = "marked as audio description"
+    VOICE_OVER = "a voice-over: one voice speaks for both women and men"
+    UNRELATED = "out of line with the original's speech, like commentary or audio description"
+    DUPLICATE = "a copy of another track"
+    WORDLESS = "without most of the dialogue"
+    CHOSEN = "included by choice"
+    REJECTED = "left out by choice"
+
+    @property
+    def votes(self) -> bool:
+        return self in (Role.ORIGINAL, Role.DUB, Role.CHOSEN)
+
+
+# Titles are matched without case or accents.
+_TAGS = {
+    Role.COMMENTARY: (
+        {"comment"},
+        r"comm?ent(ar|air|o\b|s?\b)|komm?ent|коммент|комент|σχολι|yorum|コメンタリ|評論|评论|코멘터리",
+    ),
+    Role.DESCRIPTION: (
+        {"visual_impaired", "descriptions"},
+        r"descri|deskry|deskri|\b(ad|dvs)\b|visually impaired|horfilm|horfassung|syntolk|synstolk|"
+        r"kuvailutulk|тифло|sesli betim|音声ガイド|解説|解说|口述影像|화면\s?해설",
+    ),
+    Role.VOICE_OVER: (set[str](), r"voice.?over|lektor|одноголос|авторск|\bavo\b"),
+    Role.WORDLESS: ({"clean_effects", "karaoke"}, r"isolated|\bm\s?&\s?e\b|(music|score) only"),
+}
+
+
+def tagged_role(track: Track) -> Role | None:
+    for role, (flags, words) in _TAGS.items():
+        if flags & set(track.flags) or re.search(_plain(words), _plain(track.title.casefold())):
+            return role
+    return None
+
+
+def ranked(tracks: Sequence[Track]) -> list[Track]:
+    """The likeliest original first, going by flags and order."""
+
+    def unlikeliness(track: Track) -> tuple[bool, ...]:
+        says_original = "original" in track.flags or re.search(
+            r"(?i)\borigina|оригинал", track.title
+        )
+        says_dub = "dub" in track.flags or re.search(r"(?i)\bdub|doubl|dobla|дубл", track.title)
+        return (
+            bool(tagged_role(track)),
+            not says_original,
+            bool(says_dub),
+            "default" not in track.flags,
+        )
+
+    return sorted(tracks, key=unlikeliness)
+
+
+def find_original(tracks: Sequence[Track], frames: Mapping[int, Frames]) -> int:
+    """By flags and order, unless the sound shows that this track cannot be it."""
+    first, *others = ranked(tracks)
+    rivals = [track.index for track in others if not tagged_role(track)]
+    for rival in rivals:
+        # Broadcast files keep each loudspeaker in a track of its own, and most have no dialogue.
+        likeness = Likeness.of(frames[first.index], frames[rival])
+        if likeness.speech > ENOUGH_SPEECH and likeness.original_speech < 0.05 * likeness.speech:
+            return find_original(others, frames)
+
+    def agree(one: int, other: int) -> bool:
+        return Likeness.of(frames[one], aligned(frames[one], frames[other])[0]).lines_up
+
+    # An untagged commentary may come first: then the others agree, and none agrees with it.
+    if (
+        len(rivals) > 1
+        and "original" not in first.flags
+        and not any(agree(first.index, r) for r in rivals)
+    ):
+        for one, other in combinations(rivals, 2):
+            if agree(one, other) and not same_recording(frames[one], frames[other]):
+                return one
+    return first.index
+
+
+def aligned(original: Frames, other: Frames) -> tuple[Frames, int]:
+    """`other` on the original's clock, and how many frames late it was."""
+    late = offset(original, other)
+    return other.shifted(-late, len(original)), late
+
+
+def judge(track: Track, frames: Frames, original: Frames, voters: Sequence[Frames]) -> Role:
+    """The role of a track that is not the original, given the tracks that already vote."""
+    if role := tagged_role(track):
+        return role
+    if any(same_recording(voter, frames) for voter in voters):
+        return Role.DUPLICATE
+    likeness = Likeness.of(original, frames)
+    if likeness.lacks_dialogue:
+        return Role.WORDLESS
+    if not likeness.lines_up:
+        return Role.UNRELATED
+    return Role.VOICE_OVER if likeness.is_one_voice else Role.DUB
+
+
+def _plain(text: str) -> str:
+    return "".join(c for c in unicodedata.normalize("NFKD", text) if not unicodedata.combining(c))

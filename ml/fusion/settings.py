@@ -1,0 +1,51 @@
+"""What a user can choose about fusion."""
+
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, replace
+from enum import StrEnum
+from typing import Any
+
+from ml.channels import Mix
+from ml.fusion.rover import DEFAULT_ALPHA
+from ml.timeline import Span
+
+
+class Method(StrEnum):
+    """The default, and the combinations that Kumar et al. put through plain ROVER."""
+
+    ANCHORED = "anchored"
+    ORIGINAL_MONO = "original-mono"
+    ORIGINAL_CENTRE = "original-centre"
+    ORIGINAL_BOTH = "original-both"
+    ALL_MONO = "all-mono"
+    ALL_CENTRES = "all-centres"
+    EVERYTHING = "everything"
+
+    @property
+    def uses_dubs(self) -> bool:
+        return not self.startswith("original")
+
+    def mixes(self, available: Sequence[Mix]) -> list[Mix]:
+        """A track with no centre gives its mono mix instead."""
+        if self in (Method.ORIGINAL_MONO, Method.ALL_MONO):
+            return [Mix.MONO]
+        if self in (Method.ORIGINAL_CENTRE, Method.ALL_CENTRES):
+            return [Mix.CENTRE if Mix.CENTRE in available else Mix.MONO]
+        return list(available)
+
+
+@dataclass(frozen=True)
+class FusionSettings:
+    method: Method = Method.ANCHORED
+    alpha: float = DEFAULT_ALPHA
+    silence_confidence: float = 0.0
+    original: int | None = None  # None: worked out from the file
+    include: Sequence[int] = ()  # tracks that vote whatever they seem to be
+    exclude: Sequence[int] = ()
+    excluded_spans: Sequence[Span] = ()
+
+    @classmethod
+    def from_dict(cls, stored: Mapping[str, Any]) -> "FusionSettings":
+        settings = cls(**stored)
+        spans = tuple((start, end) for start, end in settings.excluded_spans)
+        return replace(settings, method=Method(settings.method), excluded_spans=spans)

@@ -1,0 +1,154 @@
+"""What a file says about itself, without decoding it."""
+
+import re
+from dataclasses import dataclass
+from pathlib import Path
+
+import av
+import langcodes
+from av.audio.stream import AudioStream
+from av.container import InputContainer
+from av.stream import Disposition
+
+from ml.channels import Channel, Mix
+from ml.errors import InputError
+from ml.media.container import open_media
+from ml.media.mixing import has_centre, speakers_of
+
+MAX_HOURS = 24
+MAX_TRACKS = 64
+
+# These state no length; the decoder guesses one from the bit rate, and may be far out.
+_GUESSED_LENGTH = {"aac", "ac3", "eac3", "dts", "truehd", "amr", "mp3"}
+_MUXER_NAMES = re.compile(r"handler|core media|mainconcept|^iso media|^l-smash", re.IGNORECASE)
+
+
+@dataclass(frozen=True)
+class Track:
+    index: int  # among the file's audio streams, from 0
+    codec: str = ""  # empty when there is no decoder for it
+    sample_rate: int = 0
+    speakers: tuple[str, ...] = ()
+    language: str = ""  # BCP 47
+    title: str = ""
+    flags: tuple[str, ...] = ()  # FFmpeg's dispositions: default, original, comment...
+    declared_end: float | None = None
+
+    @property
+    def channels(self) -> list[Channel]:
+        if not self.codec:
+            return []
+        mixes = list(Mix) if has_centre(self.speakers) else [Mix.MONO]
+        return [Channel(self.index, mix) for mix in mixes]
+
+
+@dataclass(frozen=True)
+class MediaInfo:
+    container: str
+    declared_duration: float | None
+    estimated_duration: float  # good enough for a progress bar; 0 when unknown
+    tracks: tuple[Track, ...]
+    video_codec: str  # empty for sound alone, cover art included
+    title: str
+    year: int | None
+
+
+def probe(path: Path) -> MediaInfo:
+    with open_media(path) as container:
+        streams = container.streams.audio
+        if not streams:
+            raise InputError("The file has no audio track.")
+        if len(streams) > MAX_TRACKS:
+            raise InputError(
+                f"The file has {len(streams)} audio tracks; the limit is {MAX_TRACKS}."
+            )
+        estimated = max(0, container.duration or 0) / av.time_base
+        if container.format.name == "matroska,webm":  # it states its end, not its length
+            estimated = max(0, estimated - clock_origin(container))
+        refuse_too_long(estimated)
+        declared = _declared_duration(container, estimated, path)
+        tracks = tuple(
+            _track(index, stream, clock_origin(container), declared is not None)
+            for index, stream in enumerate(streams)
+        )
+        if not any(track.codec for track in tracks):
+            raise InputError("The audio is in a format that MediaGender cannot decode.")
+        tags = _tags(container.metadata)
+        year = re.search(r"\b(18|19|20)\d\d", tags.get("date_released") or tags.get("date", ""))
+        pictures = [
+            stream.codec_context.codec.canonical_name
+            for stream in container.streams.video
+            if stream.codec_context and not stream.disposition & Disposition.attached_pic
+        ]
+        return MediaInfo(
+            container=container.format.name.split(",")[0],
+            declared_duration=declared,
+            estimated_duration=estimated,
+            tracks=tracks,
+            video_codec=pictures[0] if pictures else "",
+            title=tags.get("title", ""),
+            year=int(year[0]) if year else None,
+        )
+
+
+def clock_origin(container: InputContainer) -> float:
+    """The timestamp that a player shows as 0:00."""
+    return (container.start_time or 0) / av.time_base
+
+
+def refuse_too_long(seconds: float) -> None:
+    if seconds > MAX_HOURS * 3600:
+        raise InputError(f"The file runs for more than {MAX_HOURS} hours, which is the limit.")
+
+
+def _declared_duration(container: InputContainer, estimated: float, path: Path) -> float | None:
+    name = container.format.name
+    # An MP3 starts after 0 only when it has the encoder's header, which counts its frames.
+    counted_mp3 = name == "mp3" and bool(container.start_time)
+    if not estimated or (name in _GUESSED_LENGTH and not counted_mp3):
+        return None
+    if name in ("wav", "avi"):
+        # FFmpeg shrinks the length of a cut RIFF file to what is left. The header still knows.
+        with path.open("rb") as file:
+            stated_bytes = int.from_bytes(file.read(8)[4:], "little")
+        if stated_bytes < 0x7FFF_0000:  # larger values are placeholders of streamed files
+            return estimated * max(1, stated_bytes / path.stat().st_size)
+    return estimated
+
+
+def _track(index: int, stream: AudioStream, origin: float, states_length: bool) -> Track:
+    tags = _tags(stream.metadata)
+    handler = tags.get("handler_name", "")
+    decoder = stream.codec_context
+    return Track(
+        index=index,
+        codec=decoder.codec.canonical_name if decoder else "",
+        sample_rate=decoder.sample_rate if decoder else 0,
+        speakers=speakers_of(decoder.layout) if decoder else (),
+        language=_language(tags.get("language", "")),
+        # MP4 has no title field, so tools put it in one of the other two.
+        title=tags.get("title")
+        or tags.get("name")
+        or ("" if _MUXER_NAMES.search(handler) else handler),
+        flags=tuple(str(flag.name) for flag in Disposition if stream.disposition & flag),
+        declared_end=_declared_end(stream, tags, origin) if states_length else None,
+    )
+
+
+def _declared_end(stream: AudioStream, tags: dict[str, str], origin: float) -> float | None:
+    if tagged := re.fullmatch(r"(\d+):(\d+):(\d+\.?\d*)", tags.get("duration", "")):
+        return int(tagged[1]) * 3600 + int(tagged[2]) * 60 + float(tagged[3]) - origin
+    if stream.container.format.name.startswith("mov") and stream.duration and stream.time_base:
+        return float(((stream.start_time or 0) + stream.duration) * stream.time_base) - origin
+    return None
+
+
+def _language(tag: str) -> str:
+    if not langcodes.tag_is_valid(tag):
+        return ""
+    standard = langcodes.standardize_tag(tag)
+    return "" if standard == "und" else standard
+
+
+def _tags(metadata: dict[str, str]) -> dict[str, str]:
+    return {key.lower(): value.strip() for key, value in metadata.items()}

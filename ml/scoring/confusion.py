@@ -1,0 +1,109 @@
+"""Scores over time. Seconds are added up first and divided last, so films pool with `+`."""
+
+from collections.abc import Collection, Sequence
+from dataclasses import dataclass, field
+
+import numpy as np
+
+from ml.arrays import Floats
+from ml.segments import GENDERS, SPEECH_LABELS, Label, Segment
+from ml.timeline import CODES, Span, covered, label_codes, pieces, spans_of, union
+from ml.totals import share
+
+ANY = tuple(Label)
+NOT_SPEECH = (Label.NONE, Label.SINGING)
+_VOICES = {Label.FEMALE: {"f"}, Label.MALE: {"m"}, Label.BOTH: {"f", "m"}}
+
+
+def ratio(part: float, whole: float) -> float | None:
+    return part / whole if whole > 1e-9 else None
+
+
+def mean_of_all(values: Sequence[float | None]) -> float | None:
+    known = [value for value in values if value is not None]
+    return sum(known) / len(known) if len(known) == len(values) else None
+
+
+@dataclass(frozen=True)
+class Confusion:
+    """Seconds by reference label (rows) and output label (columns)."""
+
+    matrix: Floats = field(default_factory=lambda: np.zeros((len(Label), len(Label))))
+
+    @classmethod
+    def of(
+        cls, reference: Sequence[Segment], output: Sequence[Segment], span: Span, collar: float = 0
+    ) -> "Confusion":
+        """`collar` is the whole width left unscored around each edge of the reference's speech."""
+        edges = [
+            edge
+            for label in SPEECH_LABELS
+            for joined in union(spans_of(s for s in reference if s.label == label))
+            for edge in joined
+        ]
+        collars = [(edge - collar / 2, edge + collar / 2) for edge in edges] if collar else []
+        middles, lengths = pieces([span, *collars, *spans_of(reference), *spans_of(output)])
+        rows, columns = label_codes(reference, middles), label_codes(output, middles)
+        scored = (
+            covered([span], middles) & ~covered(collars, middles) & (rows != CODES[Label.IGNORE])
+        )
+        columns[columns == CODES[Label.IGNORE]] = CODES[Label.NONE]
+        confusion = cls()
+        np.add.at(confusion.matrix, (rows[scored], columns[scored]), lengths[scored])
+        return confusion
+
+    def __add__(self, other: "Confusion") -> "Confusion":
+        return Confusion(self.matrix + other.matrix)
+
+    def seconds(self, reference: Collection[Label], output: Collection[Label] = ANY) -> float:
+        cells = np.ix_([CODES[label] for label in reference], [CODES[label] for label in output])
+        return float(self.matrix[cells].sum())
+
+    @property
+    def identification_error(self) -> float | None:
+        """Missed, invented and confused seconds over the reference's speech.
+
+        As in pyannote.metrics, `both` is two voices. Reference speech of no stated gender is
+        left out, since no answer can be called right or wrong there.
+        """
+        wrong = spoken = 0.0
+        for truth in (*_VOICES, *NOT_SPEECH):
+            voices = _VOICES.get(truth, set())
+            for answer in Label:
+                heard = _VOICES.get(answer, {"?"} if answer in SPEECH_LABELS else set())
+                seconds = self.seconds([truth], [answer])
+                wrong += seconds * (max(len(voices), len(heard)) - len(voices & heard))
+                spoken += seconds * len(voices)
+        return ratio(wrong, spoken)
+
+    @property
+    def miss_rate(self) -> float | None:
+        return ratio(self.seconds(SPEECH_LABELS, NOT_SPEECH), self.seconds(SPEECH_LABELS))
+
+    @property
+    def invented(self) -> float | None:
+        """Invented speech over the reference's speech."""
+        return ratio(self.seconds(NOT_SPEECH, SPEECH_LABELS), self.seconds(SPEECH_LABELS))
+
+    def recall(self, gender: Label) -> float | None:
+        """Missed speech counts as wrong."""
+        return ratio(self.seconds([gender], [gender]), self.seconds([gender]))
+
+    @property
+    def uwa(self) -> float | None:
+        """Missed speech counts as wrong, as Kumar et al. count it."""
+        return mean_of_all([self.recall(gender) for gender in GENDERS])
+
+    @property
+    def reference_share(self) -> float | None:
+        return share(*(self.seconds([gender]) for gender in GENDERS))
+
+    @property
+    def output_share(self) -> float | None:
+        return share(*(self.seconds(ANY, [gender]) for gender in GENDERS))
+
+    @property
+    def share_error(self) -> float | None:
+        if self.output_share is None or self.reference_share is None:
+            return None
+        return self.output_share - self.reference_share

@@ -1,0 +1,97 @@
+"""Reading a list of segments as a function of time. Overlapping segments count once."""
+
+from collections.abc import Iterable, Sequence
+from dataclasses import replace
+
+import numpy as np
+
+from ml.arrays import Floats, Integers, Mask
+from ml.segments import Label, Segment
+
+Span = tuple[float, float]
+
+CODES = {label: code for code, label in enumerate(Label)}
+# Where segments overlap, the later label here wins. A woman's and a man's make `both`.
+_PRECEDENCE = (
+    Label.SINGING,
+    Label.SPEECH,
+    Label.CHILD,
+    Label.FEMALE,
+    Label.MALE,
+    Label.BOTH,
+    Label.IGNORE,
+)
+
+
+def covered(spans: Iterable[Span], times: Floats) -> Mask:
+    starts, ends = np.sort(np.array(list(spans), float).reshape(-1, 2), axis=0).T
+    return np.asarray(
+        np.searchsorted(starts, times, "right") > np.searchsorted(ends, times, "right")
+    )
+
+
+def label_codes(segments: Sequence[Segment], times: Floats) -> Integers:
+    """The label at each time, as its entry in `CODES`."""
+    present = {
+        label: covered(((s.start, s.end) for s in segments if s.label == label), times)
+        for label in _PRECEDENCE
+    }
+    present[Label.BOTH] |= present[Label.FEMALE] & present[Label.MALE]
+    codes = np.full(len(times), CODES[Label.NONE])
+    for label in _PRECEDENCE:
+        codes[present[label]] = CODES[label]
+    return codes
+
+
+def pieces(spans: Iterable[Span]) -> tuple[Floats, Floats]:
+    """The middles and lengths of the pieces that the spans' edges cut time into."""
+    edges = np.unique(np.array(list(spans), float))
+    return (edges[:-1] + edges[1:]) / 2, np.diff(edges)
+
+
+def spans_of(segments: Iterable[Segment]) -> list[Span]:
+    return [(segment.start, segment.end) for segment in segments]
+
+
+def union(spans: Iterable[Span]) -> list[Span]:
+    """The same time in order, with spans that touch or overlap joined."""
+    joined: list[Span] = []
+    for start, end in sorted(spans):
+        if joined and start <= joined[-1][1] + 1e-6:
+            joined[-1] = (joined[-1][0], max(end, joined[-1][1]))
+        else:
+            joined.append((start, end))
+    return joined
+
+
+def without(segments: Iterable[Segment], spans: Iterable[Span]) -> list[Segment]:
+    """What is left of the segments outside the spans."""
+    holes = np.array(union(spans), float).reshape(-1, 2)
+    left = []
+    for segment in segments:
+        first = np.searchsorted(holes[:, 1], segment.start, "right")
+        last = np.searchsorted(holes[:, 0], segment.end, "left")
+        edges = [segment.start, *holes[first:last].ravel().tolist(), segment.end]
+        kept = zip(edges[::2], edges[1::2], strict=True)
+        left += [replace(segment, start=start, end=end) for start, end in kept if start < end]
+    return left
+
+
+def one_at_a_time(segments: Iterable[Segment]) -> list[Segment]:
+    """Segments in order, with time that two claim given to the earlier."""
+    kept: list[Segment] = []
+    for segment in sorted(segments):
+        start = max(segment.start, kept[-1].end) if kept else segment.start
+        if start < segment.end:
+            kept.append(replace(segment, start=start))
+    return kept
+
+
+def seconds_by_bin(segments: Sequence[Segment], label: Label, edges: Floats) -> Floats:
+    """How long the label lasts between each edge and the next."""
+    spans = np.array(union(spans_of(s for s in segments if s.label == label))).reshape(-1, 2)
+    if not len(spans):
+        return np.zeros(len(edges) - 1)
+    so_far = np.cumsum(spans[:, 1] - spans[:, 0])
+    at_edges = np.column_stack([np.append(0, so_far[:-1]), so_far]).ravel()
+    return np.diff(np.interp(edges, spans.ravel(), at_edges))

@@ -1,0 +1,1 @@
+"""Rebuilds the shipped head from a corpus. Needs the `train` extra."""

@@ -1,0 +1,84 @@
+"""A corpus split, sorted into the pools that scenes draw from."""
+
+from collections import Counter
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+import numpy as np
+from numpy.random import Generator
+
+from ml.clock import to_frames
+from ml.training.corpus import Clip, Corpus
+
+
+class Pool:
+    """Clips to draw from, by weight."""
+
+    def __init__(self, clips: Sequence[Clip], weights: Sequence[float] | None = None) -> None:
+        self.clips = clips
+        self._cumulative = np.cumsum(weights or [np.sqrt(len(clip.samples)) for clip in clips])
+
+    @classmethod
+    def of_speakers(cls, clips: Sequence[Clip], gender: str) -> "Pool":
+        """Each source weighs the same for women as for men, or its sound would give gender away.
+
+        Actors weigh more, and speakers nearly alike however much they recorded.
+        """
+        own = [clip for clip in clips if clip.facts["gender"] == gender and clip.active.any()]
+        takes = Counter(clip.facts["speaker"] for clip in own)
+        weights = np.array([takes[clip.facts["speaker"]] ** -0.6 for clip in own])
+        for source in {clip.source for clip in own}:
+            inside = np.array([clip.source == source for clip in own])
+            recorded = [clip.facts for clip in clips if clip.source == source]
+            acted = 4 if recorded[0]["emotion"] else 1
+            speakers = len({facts["speaker"] for facts in recorded})
+            weights[inside] *= acted * np.sqrt(speakers) / weights[inside].sum()
+        return cls(own, weights.tolist())
+
+    def draw(self, rng: Generator) -> Clip:
+        return self.clips[np.searchsorted(self._cumulative, rng.random() * self._cumulative[-1])]
+
+
+@dataclass(frozen=True)
+class Ingredients:
+    speech: dict[str, Pool]  # by gender, as are the next two
+    restyled_speech: dict[str, Pool]
+    vocoded_songs: dict[str, Pool]
+    calls: Pool
+    singing: Pool
+    cries: Pool
+    music: Pool
+    ambience: Pool
+    noises: Pool
+
+    @classmethod
+    def of(cls, corpus: Corpus, split: str) -> "Ingredients":
+        from ml.training.vocoder import restyle_all  # only this needs the `train` extra
+
+        speech = [clip for clip in corpus.speech(split) if clip.is_adult]
+        short = [clip for clip in speech if len(clip.active) < to_frames(7)]
+        few = {_take(clip): clip for clip in short}
+        takes = corpus.cache(restyle_all)(list(few.values()), 0)
+        sung = [take for take in takes if take.facts["style"] == "sung"]
+        spoken = [take for take in takes if take.facts["style"] != "sung"]
+
+        def by_gender(clips: list[Clip]) -> dict[str, Pool]:
+            return {gender: Pool.of_speakers(clips, gender) for gender in ("female", "male")}
+
+        return cls(
+            speech=by_gender(speech),
+            restyled_speech=by_gender(spoken),
+            vocoded_songs=by_gender(sung),
+            calls=Pool([clip for clip in corpus.game_lines(split) if clip.active.any()]),
+            singing=Pool(corpus.sounds(split, "singing")),
+            cries=Pool(corpus.sounds(split, "vocal")),
+            music=Pool(corpus.music(split)),
+            ambience=Pool(corpus.sounds(split, "ambient")),
+            noises=Pool(corpus.sounds(split, "effects") + corpus.game_sounds(split)),
+        )
+
+
+def _take(clip: Clip) -> str:
+    """Vocoding is slow, and where speakers abound one take of each is plenty."""
+    abound = clip.source == "commonvoice" and clip.facts["gender"] == "male"
+    return clip.facts["speaker"] if abound else clip.name

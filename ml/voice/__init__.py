@@ -1,0 +1,1 @@
+"""From a channel to frame probabilities and labelled segments."""

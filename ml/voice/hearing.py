@@ -1,0 +1,63 @@
+"""Runs a system over a file's channels: one thread decodes while the others listen."""
+
+from collections.abc import Callable, Sequence
+from concurrent.futures import ThreadPoolExecutor
+from dataclasses import dataclass
+from pathlib import Path
+
+import psutil
+
+from ml.channels import Mix
+from ml.errors import InputError
+from ml.media.decode import Coverage, Decoder
+from ml.media.probe import MediaInfo, Track
+from ml.voice.frames import Frames
+from ml.voice.listener import Listener
+from ml.voice.system import System
+
+MAX_THREADS = 8  # one decoding thread feeds no more than this
+
+
+@dataclass(frozen=True)
+class HeardTrack:
+    track: Track
+    coverage: Coverage
+    frames: dict[Mix, Frames]
+
+
+def hear(
+    path: Path,
+    info: MediaInfo,
+    tracks: Sequence[Track],
+    system: System,
+    progress: Callable[[float], None] = lambda fraction: None,
+) -> list[HeardTrack]:
+    """`progress` is called often. It may raise, which stops the work."""
+    channels = [channel for track in tracks for channel in track.channels]
+    decoder = Decoder(path, info, channels)
+    threads = min(usable_cores(), MAX_THREADS)
+    with ThreadPoolExecutor(threads) as pool:
+        backlog = 1 + 4 * threads // len(channels)
+        listeners = {channel: Listener(system.model, pool, backlog) for channel in channels}
+        reached = 0.0
+        for channel, samples in decoder:
+            listeners[channel].feed(samples)
+            reached = max(reached, decoder.coverage[channel.track].end)
+            progress(min(1, reached / max(info.estimated_duration, 1)))
+        frames = {channel: listener.finish() for channel, listener in listeners.items()}
+    if not any(len(heard) for heard in frames.values()):
+        raise InputError(
+            "No audio could be decoded: the file is damaged or cut short at its start."
+        )
+    return [
+        HeardTrack(track, decoder.coverage[track.index], {c.mix: frames[c] for c in track.channels})
+        for track in tracks
+        if track.channels
+    ]
+
+
+def usable_cores() -> int:
+    process = psutil.Process()
+    return (
+        len(process.cpu_affinity()) if hasattr(process, "cpu_affinity") else psutil.cpu_count() or 1
+    )

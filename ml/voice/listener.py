@@ -1,0 +1,68 @@
+"""Cuts a stream into overlapping windows, and joins the model's answers again."""
+
+from collections import deque
+from collections.abc import Callable
+from concurrent.futures import Executor, Future
+
+import numpy as np
+
+from ml.arrays import Floats
+from ml.clock import SAMPLES_PER_FRAME
+from ml.voice.frames import Frames
+from ml.voice.spectrum import WINDOW_FRAMES, WINDOW_SAMPLES
+
+OVERLAP_FRAMES = 32
+HOP_FRAMES = WINDOW_FRAMES - OVERLAP_FRAMES
+SILENCE = 1e-6  # -120 dB: below the last bit of 20-bit audio
+
+# A frame counts for less the nearer it is to its window's edge, where context is missing.
+_FADE_IN = (0.5 - 0.5 * np.cos(np.linspace(0, np.pi, OVERLAP_FRAMES, dtype=np.float32)))[:, None]
+
+
+class Listener:
+    """Hears one channel. Windows run on `pool`, at most `backlog` of them waiting."""
+
+    def __init__(self, model: Callable[[Floats], Floats], pool: Executor, backlog: int) -> None:
+        self._model = model
+        self._pool = pool
+        self._backlog = backlog
+        self._unheard: Floats = np.zeros(0, np.float32)
+        self._sample_count = 0
+        self._running: deque[Future[Floats]] = deque()
+        self._heard: list[Floats] = []
+
+    def feed(self, samples: Floats) -> None:
+        self._sample_count += len(samples)
+        self._unheard = np.concatenate([self._unheard, samples])
+        while len(self._unheard) >= WINDOW_SAMPLES:
+            self._submit(self._unheard[:WINDOW_SAMPLES])
+            self._unheard = self._unheard[HOP_FRAMES * SAMPLES_PER_FRAME :]
+
+    def finish(self) -> Frames:
+        self._submit(np.pad(self._unheard, (0, WINDOW_SAMPLES - len(self._unheard))))
+        while self._running:
+            self._collect()
+        log_odds = np.concatenate(self._heard)[: self._sample_count // SAMPLES_PER_FRAME]
+        # Rounded as when stored, so that a stored run fuses to the very same result.
+        return Frames.from_bytes(Frames(log_odds).to_bytes())
+
+    def _submit(self, window: Floats) -> None:
+        self._running.append(self._pool.submit(self._hear, window))
+        if len(self._running) > self._backlog:
+            self._collect()
+
+    def _hear(self, window: Floats) -> Floats:
+        silent = Frames.silent(WINDOW_FRAMES).log_odds
+        audible = np.abs(window).reshape(WINDOW_FRAMES, -1).max(axis=1) > SILENCE
+        if not audible.any():
+            return silent
+        # Digital silence is never a voice, whatever the model makes of its surroundings.
+        return np.where(audible[:, None], self._model(window), silent)
+
+    def _collect(self) -> None:
+        log_odds = self._running.popleft().result()
+        if self._heard:
+            shared = self._heard[-1][-OVERLAP_FRAMES:]
+            shared += (log_odds[:OVERLAP_FRAMES] - shared) * _FADE_IN
+            log_odds = log_odds[OVERLAP_FRAMES:]
+        self._heard.append(log_odds)

@@ -1,0 +1,187 @@
+"""The one definition of the network: Whisper's frozen encoder, and our head on top of it.
+
+Convolutions are written as matrix products, because those are what runs fast in 8 bits.
+"""
+
+import hashlib
+import os
+from pathlib import Path
+
+import huggingface_hub
+import librosa
+import torch
+from safetensors import safe_open
+from safetensors.torch import load_file
+from torch import Tensor, nn
+from torch.nn import functional
+
+from ml.clock import SAMPLE_RATE
+from ml.errors import InputError
+from ml.voice.spectrum import FFT_SIZE, WINDOW_FRAMES
+
+ENCODER_REPOSITORY = "openai/whisper-tiny"
+ENCODER_REVISION = "169d4a4341b33bc18d8881c4b69c2e104e1cc0af"
+ENCODER_SHA256 = "7ebd0e69e78190ffe1438491fa05cc1f5c1aa3a4c4db3bc1723adbb551ea2395"
+
+MELS = 80
+WIDTH = 384
+ATTENTION_HEADS = 6
+LAYERS = 4
+FEATURES = LAYERS * WIDTH
+HEAD_WIDTH = 128
+DILATIONS = (1, 2, 4, 8, 16, 32)
+NONE, FEMALE, MALE, SINGING = range(4)
+
+
+class Encoder(nn.Module):
+    """(batch, 4 * frames, bins) power spectra -> (batch, frames, FEATURES)"""
+
+    mel_filters: Tensor
+    positions: Tensor
+
+    def __init__(self) -> None:
+        super().__init__()
+        filters = librosa.filters.mel(sr=SAMPLE_RATE, n_fft=FFT_SIZE, n_mels=MELS)
+        self.register_buffer("mel_filters", torch.from_numpy(filters.T.copy()), persistent=False)
+        self.register_buffer("positions", torch.zeros(2 * WINDOW_FRAMES, WIDTH))
+        self.conv1 = nn.Linear(3 * MELS, WIDTH)
+        self.conv2 = nn.Linear(3 * WIDTH, WIDTH)
+        self.layers = nn.ModuleList(_Layer() for _ in range(LAYERS))
+
+    @classmethod
+    def pretrained(cls) -> "Encoder":
+        with safe_open(_encoder_file(), "pt") as file:
+            names = [name for name in file.keys() if name.startswith("model.encoder.")]  # noqa: SIM118
+            stored = {name.removeprefix("model.encoder."): file.get_tensor(name) for name in names}
+        stored["positions"] = stored["embed_positions.weight"][: 2 * WINDOW_FRAMES]
+        for name in ("conv1.weight", "conv2.weight"):
+            stored[name] = stored[name].transpose(1, 2).flatten(1)
+        for attention in (f"layers.{layer}.self_attn" for layer in range(LAYERS)):
+            stored[f"{attention}.k_proj.bias"] = torch.zeros(WIDTH)
+            for kind in ("weight", "bias"):
+                parts = [stored[f"{attention}.{part}_proj.{kind}"] for part in "qkv"]
+                stored[f"{attention}.qkv.{kind}"] = torch.cat(parts)
+        encoder = cls()
+        encoder.load_state_dict({name: stored[name] for name in encoder.state_dict()})
+        return encoder.requires_grad_(False).eval()
+
+    def forward(self, power: Tensor) -> Tensor:
+        mel = power @ self.mel_filters
+        # Relative to the window's own level, so that loudness changes nothing.
+        relative = mel / (mel.mean(dim=(1, 2), keepdim=True) + 1e-20)
+        x = (torch.log10(relative + 1e-6) + 2.7) / 4  # about the range that Whisper saw
+        x = functional.gelu(self.conv1(_with_neighbours(x)))
+        x = functional.gelu(self.conv2(_with_neighbours(x, stride=2))) + self.positions
+        outputs = []
+        for index, layer in enumerate(self.layers):
+            x = layer(x)
+            if index == 0:  # from 20 to 40 ms a step: half the work for nearly the same accuracy
+                x = (x[:, ::2] + x[:, 1::2]) / 2
+            outputs.append(functional.layer_norm(x, (WIDTH,)))
+        return torch.cat(outputs, dim=-1)
+
+
+class _Layer(nn.Module):
+    """Named as in Whisper's checkpoint."""
+
+    def __init__(self) -> None:
+        super().__init__()
+        self.self_attn_layer_norm = nn.LayerNorm(WIDTH)
+        self.self_attn = nn.ModuleDict(
+            {"qkv": nn.Linear(WIDTH, 3 * WIDTH), "out_proj": nn.Linear(WIDTH, WIDTH)}
+        )
+        self.final_layer_norm = nn.LayerNorm(WIDTH)
+        self.fc1 = nn.Linear(WIDTH, 4 * WIDTH)
+        self.fc2 = nn.Linear(4 * WIDTH, WIDTH)
+
+    def forward(self, x: Tensor) -> Tensor:
+        projected = self.self_attn["qkv"](self.self_attn_layer_norm(x))
+        by_head = projected.reshape(x.shape[0], x.shape[1], 3, ATTENTION_HEADS, -1)
+        attended = functional.scaled_dot_product_attention(*by_head.permute(2, 0, 3, 1, 4).unbind())
+        x = x + self.self_attn["out_proj"](attended.transpose(1, 2).flatten(2))
+        return x + self.fc2(functional.gelu(self.fc1(self.final_layer_norm(x))))
+
+
+class Head(nn.Module):
+    """(batch, frames, FEATURES) -> (batch, frames, 4) scores for NONE, FEMALE, MALE, SINGING"""
+
+    mean: Tensor
+    scale: Tensor
+
+    def __init__(self) -> None:
+        super().__init__()
+        self.register_buffer("mean", torch.zeros(FEATURES))
+        self.register_buffer("scale", torch.ones(FEATURES))
+        self.project = nn.Linear(FEATURES, HEAD_WIDTH)
+        self.norms = nn.ModuleList(nn.LayerNorm(HEAD_WIDTH) for _ in DILATIONS)
+        self.convs = nn.ModuleList(nn.Linear(3 * HEAD_WIDTH, HEAD_WIDTH) for _ in DILATIONS)
+        self.classify = nn.Linear(HEAD_WIDTH, 4)
+
+    @classmethod
+    def load(cls, path: Path) -> "Head":
+        head = cls()
+        head.load_state_dict(load_file(path))
+        return head.eval()
+
+    def forward(self, features: Tensor) -> Tensor:
+        # Training drops features for a whole scene, so that no few of them come to decide.
+        scale = functional.dropout(self.scale.expand(features.shape[0], 1, -1), 0.2, self.training)
+        x = (features - self.mean.to(features.dtype)) * scale.to(features.dtype)
+        x = functional.gelu(self.project(x))
+        for dilation, norm, conv in zip(DILATIONS, self.norms, self.convs, strict=True):
+            x = x + functional.gelu(conv(_with_neighbours(norm(x), dilation)))
+        return self.classify(x).float()
+
+
+class Network(nn.Module):
+    """Power spectra -> the three log-odds of `Frames`."""
+
+    def __init__(self, encoder: Encoder, head: Head) -> None:
+        super().__init__()
+        self.encoder = encoder
+        self.head = head
+
+    def forward(self, power: Tensor) -> Tensor:
+        return log_odds(self.head(self.encoder(power)))
+
+
+def log_odds(scores: Tensor) -> Tensor:
+    none, female, male, singing = scores.unbind(dim=-1)
+    speech = _either(female, male)
+    return torch.stack(
+        [speech - _either(none, singing), singing - _either(none, speech), female - male], dim=-1
+    )
+
+
+def _either(one: Tensor, other: Tensor) -> Tensor:
+    return torch.stack([one, other]).logsumexp(dim=0)
+
+
+def _with_neighbours(x: Tensor, distance: int = 1, stride: int = 1) -> Tensor:
+    """Each step joined with the steps `distance` before and after it."""
+    padded = functional.pad(x, (0, 0, distance, distance))
+    before, after = padded[:, : -2 * distance : stride], padded[:, 2 * distance :: stride]
+    return torch.cat([before, x[:, ::stride], after], dim=-1)
+
+
+def _encoder_file() -> Path:
+    try:
+        if folder := os.environ.get("MEDIAGENDER_ENCODER"):
+            path = Path(folder, "model.safetensors")
+        else:
+            path = Path(
+                huggingface_hub.hf_hub_download(
+                    ENCODER_REPOSITORY, "model.safetensors", revision=ENCODER_REVISION
+                )
+            )
+        with path.open("rb") as file:
+            digest = hashlib.file_digest(file, "sha256").hexdigest()
+    except OSError as error:
+        raise InputError(
+            f"The speech encoder ({ENCODER_REPOSITORY}) could not be fetched: {error}\n"
+            "Connect to the internet, or set MEDIAGENDER_ENCODER to a folder with its "
+            "model.safetensors."
+        ) from error
+    if digest != ENCODER_SHA256:
+        raise InputError(f"{path} is not {ENCODER_REPOSITORY} at revision {ENCODER_REVISION}.")
+    return path
