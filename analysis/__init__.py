@@ -1,0 +1,1 @@
+"""The Django app: films, their analyses and the pages about them."""

@@ -1,0 +1,1 @@
+"""What the workers do. `analysis.tasks` is the Celery face of these."""

@@ -1,0 +1,50 @@
+import logging
+import threading
+from typing import Self
+
+from django.db import Error, connection
+from django.utils import timezone
+
+from analysis.models import Analysis
+
+BEAT_EVERY = 0.5  # s; this is also how fresh the page's percentage is, and how soon cancel works
+
+logger = logging.getLogger(__name__)
+
+
+class RunTakenAwayError(Exception):
+    """The run was cancelled, its film was deleted, or another worker has it now."""
+
+
+class Heartbeat:
+    """Shows that a run is alive, from a thread of its own so that a slow step cannot stall it."""
+
+    def __init__(self, analysis: Analysis) -> None:
+        self._analysis = analysis
+        self._progress = 0.0
+        self._taken_away = False
+        self._over = threading.Event()
+        self._thread = threading.Thread(target=self._beat, daemon=True)
+
+    def __enter__(self) -> Self:
+        self._thread.start()
+        return self
+
+    def __exit__(self, *exception: object) -> None:
+        self._over.set()
+        self._thread.join()
+
+    def report(self, progress: float) -> None:
+        if self._taken_away:
+            raise RunTakenAwayError
+        self._progress = progress
+
+    def _beat(self) -> None:
+        while not self._over.wait(BEAT_EVERY):
+            try:
+                row = self._analysis.while_ours()
+                self._taken_away = not row.update(heartbeat=timezone.now(), progress=self._progress)
+            except Error:
+                logger.warning("The database missed a heartbeat of %s", self._analysis)
+                connection.close()  # the next beat connects again
+        connection.close()

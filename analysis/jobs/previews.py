@@ -1,0 +1,31 @@
+"""Small audio previews, for films that the browser cannot play."""
+
+from datetime import timedelta
+
+from django.db.models import F, Q, QuerySet
+from django.utils import timezone
+
+from analysis.models import Movie
+from ml.media.preview import write_preview
+
+CLAIM_LASTS = timedelta(minutes=10)  # then a preview that died or failed is tried again
+
+
+def wanted() -> QuerySet[Movie]:
+    unclaimed = Q(preview_claimed=None) | Q(preview_claimed__lt=timezone.now() - CLAIM_LASTS)
+    lacking = Q(preview_track=None) | ~Q(preview_track=F("result__original_track"))
+    return Movie.objects.filter(unclaimed, lacking, result__isnull=False)
+
+
+def make_next() -> None:
+    for movie in wanted().select_related("result").order_by("pk")[:10]:
+        row = Movie.objects.filter(pk=movie.pk)
+        claimed = row.filter(
+            preview_claimed=movie.preview_claimed, preview_track=movie.preview_track
+        )
+        if movie.result and claimed.update(preview_claimed=timezone.now()):
+            track = movie.result.original_track
+            write_preview(movie.path, track, movie.preview_path)
+            if not row.update(preview_track=track, preview_claimed=None):  # deleted meanwhile
+                movie.preview_path.unlink(missing_ok=True)
+            return

@@ -1,0 +1,79 @@
+import json
+import unicodedata
+from argparse import ArgumentParser
+from collections import Counter
+from pathlib import Path
+from typing import Any
+
+from django.core.management import BaseCommand, CommandError
+
+from ml.errors import InputError
+from ml.formats.summary import summary
+from ml.formats.tables import write_speech_csv
+from ml.fusion.settings import FusionSettings, Method
+from ml.pipeline import analyse
+from ml.voice.system import SYSTEMS
+
+
+class Command(BaseCommand):
+    help = "Analyses files without a server, writing STEM.csv and STEM.json for each."
+    requires_system_checks = []
+
+    def add_arguments(self, parser: ArgumentParser) -> None:
+        parser.add_argument("files", nargs="+", type=Path, metavar="FILE")
+        parser.add_argument("--out", required=True, type=Path, metavar="DIR")
+        parser.add_argument("--system", choices=SYSTEMS, default="default")
+        parser.add_argument("--track", type=int, help="hear only this audio track, counted from 0")
+        parser.add_argument("--fusion", choices=[m.value for m in Method], default=Method.ANCHORED)
+
+    def handle(self, *args: Any, files: list[Path], out: Path, **options: Any) -> None:
+        files = list(dict.fromkeys(files))
+        stems = _output_stems(files)
+        try:
+            out.mkdir(parents=True, exist_ok=True)
+        except OSError as error:
+            raise CommandError(f"Cannot make the folder {out}: {error.strerror}.") from error
+        failures = 0
+        for file in files:
+            try:
+                self._analyse(file, out, stems[file], options)
+            except Exception as error:  # whatever one file does, the others still get their turn
+                failures += 1
+                self.stderr.write(
+                    f"{file}: {error if isinstance(error, InputError) else repr(error)}"
+                )
+        if failures:
+            raise CommandError(f"{failures} of {len(files)} files could not be analysed.")
+
+    def _analyse(self, file: Path, out: Path, stem: str, options: dict[str, Any]) -> None:
+        system = SYSTEMS[options["system"]]
+        fusion = analyse(file, system, options["track"], FusionSettings(Method(options["fusion"])))
+        about = {"file": file.name, "system": system.name, "model_hash": system.model_hash}
+        (out / f"{stem}.csv").write_text(write_speech_csv(fusion.segments))
+        (out / f"{stem}.json").write_text(json.dumps(about | summary(fusion), indent=2) + "\n")
+        share = fusion.totals.female_share
+        verdict = "no speech found" if share is None else f"women's share {share:.1%}"
+        self.stdout.write(
+            f"{file}: {verdict}" + (f" (written as {stem}.csv)" if stem != file.stem else "")
+        )
+        for warning in fusion.warnings:
+            self.stderr.write(f"{file}: warning: {warning}")
+
+
+def _output_stems(files: list[Path]) -> dict[Path, str]:
+    """Files that share a stem are numbered, so that no result overwrites another."""
+
+    def key(stem: str) -> str:  # as macOS and Windows compare names
+        return unicodedata.normalize("NFC", stem).casefold()
+
+    own = Counter(key(file.stem) for file in files)
+    stems: dict[Path, str] = {}
+    taken: set[str] = set()
+    for file in files:
+        stem, number = file.stem, 1
+        while key(stem) in taken or (number > 1 and key(stem) in own):
+            number += 1
+            stem = f"{file.stem}-{number}"
+        stems[file] = stem
+        taken.add(key(stem))
+    return stems

@@ -1,0 +1,127 @@
+from functools import cached_property
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+from django.conf import settings
+from django.core.validators import MaxValueValidator, MinValueValidator
+from django.db import models
+from django.db.models.functions import Lower
+from django.urls import reverse
+
+if TYPE_CHECKING:
+    from analysis.models.runs import Analysis
+
+
+class Genre(models.Model):
+    name = models.CharField(max_length=60)
+
+    class Meta:
+        ordering = [Lower("name")]
+        constraints = [models.UniqueConstraint(Lower("name"), name="genre_named_once")]
+
+    def __str__(self) -> str:
+        return self.name
+
+    @classmethod
+    def named(cls, name: str) -> "Genre":
+        """The same genre in any letter case. Compared here, as SQLite folds only ASCII."""
+        known = {genre.name.casefold(): genre for genre in cls.objects.all()}
+        return known.get(name.casefold()) or cls.objects.create(name=name[0].upper() + name[1:])
+
+
+class Movie(models.Model):
+    title = models.CharField(max_length=300)
+    year = models.PositiveSmallIntegerField(
+        null=True, blank=True, validators=[MinValueValidator(1880), MaxValueValidator(2100)]
+    )
+    genres = models.ManyToManyField(Genre, blank=True, related_name="movies")
+    notes = models.TextField(blank=True)
+    added = models.DateTimeField(auto_now_add=True)
+    added_by = models.ForeignKey(
+        settings.AUTH_USER_MODEL, models.SET_NULL, null=True, editable=False, related_name="+"
+    )
+
+    file = models.CharField(max_length=1000, editable=False, help_text="Within the media folder.")
+    file_name = models.CharField(max_length=255, editable=False, help_text="As the user named it.")
+    size = models.BigIntegerField(editable=False)
+    sha256 = models.CharField(max_length=64, unique=True, editable=False)
+    container = models.CharField(max_length=20, blank=True, editable=False)
+    video_codec = models.CharField(max_length=40, blank=True, editable=False)
+
+    # What the user asked for, as keywords of `FusionSettings`. It outlives any one analysis.
+    fusion_settings = models.JSONField(default=dict, editable=False)
+    result = models.OneToOneField(
+        "Result", models.SET_NULL, null=True, editable=False, related_name="current_for"
+    )
+    preview_track = models.PositiveSmallIntegerField(null=True, editable=False)
+    preview_claimed = models.DateTimeField(null=True, editable=False)
+
+    class Meta:
+        verbose_name = "film"
+
+    def __str__(self) -> str:
+        return f"{self.title} ({self.year})" if self.year else self.title
+
+    def get_absolute_url(self) -> str:
+        return reverse("film", args=[self.pk])
+
+    @property
+    def path(self) -> Path:
+        return Path(settings.MEDIA_ROOT, self.file)
+
+    @property
+    def preview_path(self) -> Path:
+        return Path(settings.MEDIA_ROOT, "previews", f"{self.sha256}.m4a")
+
+    @property
+    def has_preview(self) -> bool:
+        return self.result is not None and self.preview_track == self.result.original_track
+
+    @cached_property
+    def latest_analysis(self) -> "Analysis | None":
+        """The one under way, or else the last to end. Sorted here, to use prefetched rows."""
+        return max(self.analyses.all(), key=lambda run: (run.is_active, run.finished), default=None)
+
+    @property
+    def active_analysis(self) -> "Analysis | None":
+        latest = self.latest_analysis
+        return latest if latest and latest.is_active else None
+
+
+class AudioTrack(models.Model):
+    """`ml.media.probe.Track` as a row."""
+
+    movie = models.ForeignKey(Movie, models.CASCADE, related_name="tracks")
+    index = models.PositiveSmallIntegerField()
+    codec = models.CharField(max_length=40, blank=True)
+    sample_rate = models.PositiveIntegerField()
+    speakers = models.JSONField()
+    language = models.TextField(blank=True)
+    title = models.TextField(blank=True)
+    flags = models.JSONField()
+    declared_end = models.FloatField(null=True)
+
+    class Meta:
+        ordering = ["index"]
+        constraints = [models.UniqueConstraint(fields=["movie", "index"], name="track_stored_once")]
+
+    def __str__(self) -> str:
+        details = ", ".join(filter(None, [self.language, self.layout, self.title]))
+        return f"Track {self.index}: {details}" if details else f"Track {self.index}"
+
+    @property
+    def layout(self) -> str:
+        count = len(self.speakers)
+        if "LFE" in self.speakers:
+            return f"{count - 1}.1"
+        return {0: "", 1: "mono", 2: "stereo"}.get(count, f"{count} channels")
+
+
+class Subtitle(models.Model):
+    movie = models.ForeignKey(Movie, models.CASCADE, related_name="subtitles")
+    name = models.CharField(max_length=255)
+    language = models.CharField(max_length=35, blank=True)
+    cues = models.JSONField(default=list, help_text="Rows of start, end and text.")
+
+    def __str__(self) -> str:
+        return self.name

@@ -1,0 +1,76 @@
+from typing import Any
+
+from django.db import models
+
+from analysis.models.films import AudioTrack
+from analysis.models.runs import Analysis
+from analysis.models.segments import StoredSegment
+from ml.segments import Label, Segment
+
+
+class Result(models.Model):
+    """One fusion of one analysis. Never changed once written, since its figures get published."""
+
+    analysis = models.ForeignKey(Analysis, models.CASCADE, related_name="results")
+    created = models.DateTimeField(auto_now_add=True)
+    settings = models.JSONField(
+        help_text="`ml.fusion.settings.FusionSettings`, with excluded spans."
+    )
+    original_track = models.PositiveSmallIntegerField()
+    duration = models.FloatField()
+    cut_short = models.BooleanField()
+    warnings = models.JSONField()
+
+    female_share = models.FloatField(null=True, help_text="Empty when no speech was found.")
+    original_share = models.FloatField(null=True, help_text="From the original's mono mix alone.")
+    # The rest are `ml.totals.Totals`.
+    female_seconds = models.FloatField()
+    male_seconds = models.FloatField()
+    singing_seconds = models.FloatField()
+    doubtful_seconds = models.FloatField()
+    female_turns = models.PositiveIntegerField()
+    male_turns = models.PositiveIntegerField()
+    longest_without_female = models.FloatField()
+    first_voice = models.CharField(max_length=6, blank=True)
+
+    def __str__(self) -> str:
+        return f"Result {self.pk}"
+
+    def save(self, *args: Any, **kwargs: Any) -> None:
+        if not self._state.adding:
+            raise TypeError("A result never changes. Write a new one.")
+        super().save(*args, **kwargs)
+
+    @property
+    def no_speech_seconds(self) -> float:
+        """Singing included."""
+        return max(0, self.duration - self.female_seconds - self.male_seconds)
+
+
+class Prediction(StoredSegment):
+    result = models.ForeignKey(Result, models.CASCADE, related_name="predictions")
+
+
+class ChannelVerdict(models.Model):
+    """What one channel said, and what a result made of it: `ml.fusion.fuse.ChannelReport`."""
+
+    result = models.ForeignKey(Result, models.CASCADE, related_name="verdicts")
+    track = models.ForeignKey(AudioTrack, models.CASCADE, related_name="+")
+    mix = models.CharField(max_length=6)
+    used = models.BooleanField()
+    reason = models.TextField()
+    offset = models.FloatField()
+    female_share = models.FloatField(null=True)
+    speech_seconds = models.FloatField()
+    agreement = models.FloatField(null=True)
+    warnings = models.JSONField()
+    timeline = models.JSONField(help_text="Rows of start, end, label and confidence.")
+
+    class Meta:
+        ordering = ["pk"]
+
+    def __str__(self) -> str:
+        return f"{self.track} ({self.mix})"
+
+    def segments(self) -> list[Segment]:
+        return [Segment(start, end, Label(label), p) for start, end, label, p in self.timeline]

@@ -1,0 +1,35 @@
+from django.db import models
+
+from ml.segments import Label, Segment
+
+
+class SegmentQuerySet(models.QuerySet):
+    def segments(self) -> list[Segment]:
+        rows = self.order_by("start", "end").values_list("start", "end", "label", "confidence")
+        return [
+            Segment(start, end, Label(label), confidence) for start, end, label, confidence in rows
+        ]
+
+
+class StoredSegment(models.Model):
+    """`ml.segments.Segment` as a row."""
+
+    start = models.FloatField(help_text="Seconds from the film's start.")
+    end = models.FloatField()
+    label = models.CharField(max_length=7, choices=[(label.value, label.value) for label in Label])
+    confidence = models.FloatField(default=1)
+
+    objects = SegmentQuerySet.as_manager()
+
+    class Meta:
+        abstract = True
+        constraints = [
+            models.CheckConstraint(
+                condition=models.Q(start__gte=0, end__gt=models.F("start")),
+                name="%(class)s_ends_after_it_starts",
+                violation_error_message="A segment must start at 0 or later and end after that.",
+            )
+        ]
+
+    def __str__(self) -> str:
+        return f"{self.start:.2f} to {self.end:.2f} s: {self.label}"

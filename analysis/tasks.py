@@ -1,0 +1,52 @@
+"""The Celery tasks. Messages may be lost or come twice; the database decides what is done.
+
+Each imports its job when it runs, so that the web process never loads a decoder or a model.
+"""
+
+from datetime import timedelta
+
+from celery import Task, shared_task
+from django.utils import timezone
+
+from analysis.models import Analysis
+from analysis.models.runs import State
+
+TIME_LIMIT = 6 * 3600  # s
+FUSION_OVERDUE = timedelta(seconds=15)
+
+
+@shared_task(bind=True, time_limit=TIME_LIMIT)
+def work(self: Task) -> None:
+    """Runs the analysis that has waited longest. Previews are made when none is waiting."""
+    from analysis.jobs import listening, previews
+
+    if analysis := Analysis.objects.claim_next(self.request.hostname or ""):
+        if listening.listen(analysis):
+            fuse.delay(analysis.pk)
+    else:
+        previews.make_next()
+
+
+@shared_task
+def fuse(analysis_id: int) -> None:
+    from analysis.jobs import fusing
+
+    fusing.make_result(analysis_id)
+    work.delay()  # for the preview
+
+
+@shared_task
+def sweep() -> None:
+    """Picks up whatever a dead worker or a lost message left behind."""
+    from analysis import uploads
+    from analysis.jobs import previews
+
+    Analysis.objects.recover_stale()
+    overdue = Analysis.objects.filter(
+        state=State.FUSING, heartbeat__lt=timezone.now() - FUSION_OVERDUE
+    )
+    for analysis_id in overdue.values_list("pk", flat=True):
+        fuse.delay(analysis_id)
+    if Analysis.objects.filter(state=State.QUEUED).exists() or previews.wanted().exists():
+        work.apply_async(expires=60)  # or these would pile up behind a long film
+    uploads.discard_abandoned()

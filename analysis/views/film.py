@@ -1,0 +1,102 @@
+"""One film's page, and what can be done from it."""
+
+from pathlib import PurePath
+
+from django.contrib import messages
+from django.http import Http404, HttpRequest, HttpResponse
+from django.shortcuts import get_object_or_404, redirect, render
+from django.utils.http import content_disposition_header
+from django.views.decorators.http import require_http_methods, require_POST, require_safe
+from django_htmx.http import HttpResponseClientRefresh
+
+from analysis import charts, library
+from analysis.forms import METHOD_NAMES, FilmForm, FusionForm
+from analysis.models import Movie
+from analysis.views.playback import playable_type
+from ml.errors import InputError
+from ml.formats.tables import write_speech_csv
+
+form_page = require_http_methods(["GET", "HEAD", "POST"])
+
+
+@require_safe
+def film(request: HttpRequest, pk: int) -> HttpResponse:
+    movie = get_object_or_404(Movie.objects.select_related("result__analysis"), pk=pk)
+    context: dict[str, object] = {"film": movie}
+    if result := movie.result:
+        segments = result.predictions.segments()
+        verdicts = list(result.verdicts.select_related("track"))
+        context |= {
+            "result": result,
+            "method": METHOD_NAMES[result.settings["method"]],
+            "playable_type": playable_type(movie),
+            "timeline": charts.timeline(segments, result.duration),
+            "channels": [(v, charts.strip(v.segments(), result.duration)) for v in verdicts],
+            "used_count": sum(verdict.used for verdict in verdicts),
+        }
+    return render(request, "films/film.html", context)
+
+
+@require_safe
+def status(request: HttpRequest, pk: int) -> HttpResponse:
+    movie = Movie.objects.filter(pk=pk).first()
+    if movie is None or not movie.active_analysis:
+        return HttpResponseClientRefresh()
+    return render(request, "films/_progress.html", {"analysis": movie.active_analysis})
+
+
+@form_page
+def edit(request: HttpRequest, pk: int) -> HttpResponse:
+    movie = get_object_or_404(Movie, pk=pk)
+    form = FilmForm(request.POST or None, instance=movie, label_suffix="")
+    if form.is_valid():
+        return redirect(form.save())
+    return render(request, "films/edit.html", {"film": movie, "form": form})
+
+
+@form_page
+def tracks(request: HttpRequest, pk: int) -> HttpResponse:
+    movie = get_object_or_404(Movie, pk=pk, result__isnull=False)
+    form = FusionForm(movie, request.POST or None)
+    if form.is_valid():
+        try:
+            library.change_fusion(movie, form.settings())
+        except InputError as error:
+            form.add_error(None, str(error))
+        else:
+            return redirect(movie)
+    return render(request, "films/tracks.html", {"film": movie, "form": form})
+
+
+@form_page
+def delete(request: HttpRequest, pk: int) -> HttpResponse:
+    movie = get_object_or_404(Movie, pk=pk)
+    if request.method != "POST":
+        return render(request, "films/delete.html", {"film": movie})
+    library.delete_film(movie)
+    messages.info(request, f"{movie} is deleted.")
+    return redirect("library")
+
+
+@require_POST
+def analyse(request: HttpRequest, pk: int) -> HttpResponse:
+    movie = get_object_or_404(Movie, pk=pk)
+    library.start_analysis(movie)
+    return redirect(movie)
+
+
+@require_POST
+def cancel(request: HttpRequest, pk: int) -> HttpResponse:
+    movie = get_object_or_404(Movie, pk=pk)
+    library.cancel_analysis(movie)
+    return redirect(movie)
+
+
+@require_safe
+def segments(request: HttpRequest, pk: int) -> HttpResponse:
+    movie = get_object_or_404(Movie, pk=pk)
+    if movie.result is None:
+        raise Http404
+    name = content_disposition_header(True, f"{PurePath(movie.file_name).stem}.csv")
+    table = write_speech_csv(movie.result.predictions.segments())
+    return HttpResponse(table, "text/csv", headers={"Content-Disposition": name})

@@ -1,0 +1,79 @@
+"""A film's sound and picture, behind the login and with the Range requests that seeking needs."""
+
+import re
+from collections.abc import Iterator
+from pathlib import Path
+
+from django.http import Http404, HttpRequest, HttpResponse, HttpResponseBase, StreamingHttpResponse
+from django.shortcuts import get_object_or_404, render
+from django.views.decorators.http import require_safe
+
+from analysis.models import Movie
+
+# A paused player keeps its request open, and with it one of the server's few threads. So an
+# open-ended range gets a part, and the player asks for more when it needs it.
+LONGEST_PART = 4 << 20
+_CONTAINER_TYPES = {"mov": "video/mp4", "matroska": "video/webm"}
+_BROWSER_VIDEO = {"h264", "vp8", "vp9", "av1"}
+_BROWSER_AUDIO = {"aac", "mp3", "opus", "vorbis", "flac"}
+
+
+def playable_type(movie: Movie) -> str | None:
+    """The file's media type, if browsers show its picture and play the track that we measured."""
+    if movie.result is None or movie.result.original_track != 0:
+        return None
+    first, *others = movie.tracks.all()
+    another_is_default = "default" not in first.flags and any("default" in t.flags for t in others)
+    if (
+        another_is_default
+        or movie.video_codec not in _BROWSER_VIDEO
+        or first.codec not in _BROWSER_AUDIO
+    ):
+        return None
+    return _CONTAINER_TYPES.get(movie.container)
+
+
+@require_safe
+def player(request: HttpRequest, pk: int) -> HttpResponse:
+    """The audio player, which a page polls for until the preview is made."""
+    return render(request, "films/_audio.html", {"film": get_object_or_404(Movie, pk=pk)})
+
+
+@require_safe
+def media(request: HttpRequest, pk: int) -> HttpResponseBase:
+    movie = get_object_or_404(Movie, pk=pk)
+    return _ranged(request, movie.path, playable_type(movie) or "application/octet-stream")
+
+
+@require_safe
+def preview(request: HttpRequest, pk: int) -> HttpResponseBase:
+    return _ranged(request, get_object_or_404(Movie, pk=pk).preview_path, "audio/mp4")
+
+
+def _ranged(request: HttpRequest, path: Path, content_type: str) -> HttpResponseBase:
+    if not path.is_file():
+        raise Http404
+    size = path.stat().st_size
+    headers = {"Accept-Ranges": "bytes", "Cache-Control": "private, no-cache"}
+    start, stop = 0, size
+    # A header that is not one range is ignored, as RFC 9110 allows.
+    asked = re.fullmatch(
+        r"bytes=(?:(\d{1,18})-(\d{0,18})|-(\d{1,18}))", request.headers.get("Range", "")
+    )
+    if asked:
+        first, last, tail = asked.groups()
+        start = max(0, size - int(tail)) if tail else int(first)
+        stop = size if tail else min(size, int(last) + 1 if last else start + LONGEST_PART)
+        if start >= stop:
+            return HttpResponse(status=416, headers={"Content-Range": f"bytes */{size}"})
+        headers["Content-Range"] = f"bytes {start}-{stop - 1}/{size}"
+    headers["Content-Length"] = str(stop - start)
+    body = () if request.method == "HEAD" else _read(path, start, stop)
+    return StreamingHttpResponse(body, content_type, 206 if asked else 200, headers=headers)
+
+
+def _read(path: Path, start: int, stop: int) -> Iterator[bytes]:
+    with path.open("rb") as file:
+        file.seek(start)
+        while block := file.read(min(1 << 18, stop - file.tell())):
+            yield block

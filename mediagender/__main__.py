@@ -1,0 +1,3 @@
+from mediagender.cli import main
+
+main()

@@ -1,0 +1,119 @@
+"""Settings come from the environment; docs/settings.md lists them. The defaults are safe."""
+
+import importlib.util
+from pathlib import Path
+
+import environ
+
+from mediagender.data_folder import IS_CHECKOUT, ROOT, data_folder, secret_key
+
+env = environ.Env()
+
+DATA_DIR = data_folder()
+MEDIA_ROOT = DATA_DIR / "media"
+WORK_DIR = Path(env.str("MEDIAGENDER_WORK", "") or DATA_DIR / "work")  # training and benchmarks
+SECRET_KEY = env.str("MEDIAGENDER_SECRET_KEY", "") or secret_key(DATA_DIR)
+DEBUG = env.bool("MEDIAGENDER_DEBUG", False)
+ALLOWED_HOSTS = ["localhost", "127.0.0.1", "[::1]", *env.list("MEDIAGENDER_HOSTS", default=[])]
+
+INSTALLED_APPS = [
+    "mediagender",
+    "analysis",
+    "django.contrib.admin",
+    "django.contrib.auth",
+    "django.contrib.contenttypes",
+    "django.contrib.messages",
+    "django.contrib.sessions",
+    "django.contrib.staticfiles",
+    "django_htmx",
+]
+MIDDLEWARE = [
+    "django.middleware.security.SecurityMiddleware",
+    "whitenoise.middleware.WhiteNoiseMiddleware",
+    "mediagender.middleware.content_security_policy",
+    "django.contrib.sessions.middleware.SessionMiddleware",
+    "django.middleware.common.CommonMiddleware",
+    "django.middleware.csrf.CsrfViewMiddleware",
+    "django.contrib.auth.middleware.AuthenticationMiddleware",
+    "django_htmx.middleware.HtmxMiddleware",
+    "mediagender.middleware.LoginRequired",
+    "django.contrib.messages.middleware.MessageMiddleware",
+    "django.middleware.clickjacking.XFrameOptionsMiddleware",
+]
+ROOT_URLCONF = "mediagender.urls"
+WSGI_APPLICATION = "mediagender.wsgi.application"
+TEMPLATES = [
+    {
+        "BACKEND": "django.template.backends.django.DjangoTemplates",
+        "DIRS": [ROOT / "templates" if IS_CHECKOUT else ROOT / "mediagender" / "templates"],
+        "APP_DIRS": True,
+        "OPTIONS": {
+            "builtins": ["analysis.templatetags.figures"],
+            "context_processors": [
+                "django.template.context_processors.request",
+                "django.contrib.auth.context_processors.auth",
+                "django.contrib.messages.context_processors.messages",
+            ],
+        },
+    }
+]
+
+if env.str("DATABASE_URL", ""):
+    DATABASES = {"default": env.db("DATABASE_URL")}
+else:
+    DATABASES = {
+        "default": {"ENGINE": "django.db.backends.sqlite3", "NAME": DATA_DIR / "db.sqlite3"}
+    }
+if DATABASES["default"]["ENGINE"].endswith("sqlite3"):
+    # Without IMMEDIATE, a transaction that reads and then writes fails when another is writing.
+    DATABASES["default"]["OPTIONS"] = {
+        "timeout": 30,
+        "transaction_mode": "IMMEDIATE",
+        "init_command": "PRAGMA journal_mode=WAL",
+    }
+DEFAULT_AUTO_FIELD = "django.db.models.BigAutoField"
+
+AUTH_USER_MODEL = "analysis.User"
+AUTH_PASSWORD_VALIDATORS = [
+    {"NAME": f"django.contrib.auth.password_validation.{check}Validator"}
+    for check in ("UserAttributeSimilarity", "MinimumLength", "CommonPassword", "NumericPassword")
+]
+LOGIN_URL = LOGOUT_REDIRECT_URL = "login"
+LOGIN_REDIRECT_URL = "library"
+# Browsers share cookies between ports, so the usual names would clash with other local sites.
+SESSION_COOKIE_NAME = "mediagender_session"
+CSRF_COOKIE_NAME = "mediagender_csrf"
+
+LANGUAGE_CODE = "en-gb"
+TIME_ZONE = env.str("MEDIAGENDER_TIME_ZONE", "UTC")
+USE_I18N = False
+
+# Static files are served from where they are installed, so nothing has to be collected.
+_plotly = importlib.util.find_spec("plotly")
+assert _plotly and _plotly.origin  # noqa: PT018
+STATIC_URL = "static/"
+STATICFILES_DIRS = [("plotly", Path(_plotly.origin).parent / "package_data")]
+WHITENOISE_USE_FINDERS = True
+
+EMBEDDED_QUEUE = None if env.str("CELERY_BROKER_URL", "") else DATA_DIR / "queue.sqlite3"
+if EMBEDDED_QUEUE:
+    CELERY_BROKER_URL = f"sqlite:///{EMBEDDED_QUEUE}"
+    CELERY_BROKER_TRANSPORT = "mediagender.embedded_queue:Transport"
+else:
+    CELERY_BROKER_URL = env.str("CELERY_BROKER_URL")
+CELERY_BROKER_CONNECTION_MAX_RETRIES = None
+CELERY_TASK_IGNORE_RESULT = True
+CELERY_TASK_DEFAULT_QUEUE = "short"
+CELERY_TASK_ROUTES = {"analysis.tasks.work": {"queue": "analyses"}}
+CELERY_WORKER_PREFETCH_MULTIPLIER = 1
+CELERY_WORKER_ENABLE_REMOTE_CONTROL = False
+CELERY_WORKER_HIJACK_ROOT_LOGGER = False
+
+LOGGING = {
+    "version": 1,
+    "disable_existing_loggers": False,
+    "formatters": {"plain": {"format": "%(asctime)s %(levelname)s %(name)s: %(message)s"}},
+    "handlers": {"console": {"class": "logging.StreamHandler", "formatter": "plain"}},
+    "root": {"handlers": ["console"], "level": env.str("MEDIAGENDER_LOG_LEVEL", "WARNING")},
+    "loggers": {"django.request": {"level": "ERROR"}, "waitress.queue": {"level": "ERROR"}},
+}
