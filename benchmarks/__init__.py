@@ -1,0 +1,1 @@
+"""`./run benchmark NAME` runs `main` of the module of that name."""

@@ -1,0 +1,67 @@
+import os
+from pathlib import Path
+
+import pytest
+
+from analysis import tasks
+from analysis.library import SAMPLE, add_sample
+from analysis.models import Analysis, User
+from ml.pipeline import analyse
+from ml.voice.system import DEFAULT
+
+pytest_plugins = ["tests.site"]
+
+
+def pytest_collection_modifyitems(items):
+    for item in items:
+        if {"db", "transactional_db"} & set(item.fixturenames):
+            item.add_marker(pytest.mark.services)
+
+
+@pytest.fixture(scope="session", autouse=True)
+def _compiled_model():
+    DEFAULT.prepare()
+
+
+@pytest.fixture(scope="session")
+def corpus():
+    if not os.environ.get("MEDIAGENDER_CORPUS"):
+        pytest.skip("MEDIAGENDER_CORPUS does not name the corpus folder")
+    return Path(os.environ["MEDIAGENDER_CORPUS"])
+
+
+@pytest.fixture(scope="session")
+def sample_result():
+    return analyse(SAMPLE)
+
+
+@pytest.fixture
+def user(transactional_db, settings, tmp_path):
+    settings.MEDIA_ROOT = tmp_path / "media"
+    return User.objects.create_superuser("ada", password="a long password")
+
+
+@pytest.fixture
+def browser_client(client, user):
+    client.force_login(user)
+    return client
+
+
+@pytest.fixture
+def run_jobs():
+    """Does in this process what the workers would do with the waiting analyses."""
+
+    def run():
+        while Analysis.objects.filter(state="queued").exists():
+            tasks.work()
+        for analysis in Analysis.objects.filter(state="fusing"):
+            tasks.fuse(analysis.pk)
+
+    return run
+
+
+@pytest.fixture
+def film(user, run_jobs):
+    movie = add_sample(user)
+    run_jobs()
+    return type(movie).objects.get()

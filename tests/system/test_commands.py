@@ -1,0 +1,59 @@
+import ast
+import csv
+import json
+import shutil
+
+import pytest
+from django.core.management import CommandError, call_command
+
+from analysis.library import SAMPLE
+from mediagender.data_folder import ROOT
+from tests.sounds import TRUE_SHARE
+
+
+def test_analyse_goes_on_past_bad_files(tmp_path, capsys):
+    (tmp_path / "notes.mkv").write_text("not a film")
+    with pytest.raises(CommandError, match="2 of 3 files"):
+        call_command(
+            "analyse", tmp_path / "notes.mkv", tmp_path / "gone.mkv", SAMPLE, out=tmp_path / "out"
+        )
+
+    errors = capsys.readouterr().err
+    assert "notes.mkv: This is not a video or audio file" in errors
+    assert "gone.mkv: The file cannot be read: No such file" in errors
+    summary = json.loads((tmp_path / "out" / "sample.json").read_text())
+    assert summary["female_share"] == pytest.approx(TRUE_SHARE, abs=0.01)
+    assert (summary["warnings"], len(summary["channels"]), round(summary["duration"])) == (
+        [],
+        1,
+        40,
+    )
+    with (tmp_path / "out" / "sample.csv").open() as file:
+        rows = list(csv.DictReader(file))
+    assert list(rows[0]) == ["start", "end", "label", "confidence"]
+    for gender in ("female", "male"):
+        seconds = sum(float(r["end"]) - float(r["start"]) for r in rows if r["label"] == gender)
+        assert seconds == pytest.approx(summary[f"{gender}_seconds"])
+
+
+def test_files_with_one_stem_do_not_overwrite_each_other(tmp_path):
+    files = [shutil.copy(SAMPLE, tmp_path / name) for name in ("a.b.mp4", "A.b.mov", "a.b-2.mp4")]
+    call_command("analyse", *files, out=tmp_path / "out")
+    written = {p.stem: json.loads(p.read_text())["file"] for p in (tmp_path / "out").glob("*.json")}
+    assert written == {"a.b": "a.b.mp4", "A.b-3": "A.b.mov", "a.b-2": "a.b-2.mp4"}
+
+
+@pytest.mark.parametrize(
+    ("package", "forbidden"),
+    [("ml", {"analysis", "mediagender", "django", "celery"}), ("analysis", {"mediagender"})],
+)
+def test_imports_run_one_way(package, forbidden):
+    for path in (ROOT / package).rglob("*.py"):
+        for node in ast.walk(ast.parse(path.read_text())):
+            if isinstance(node, ast.Import | ast.ImportFrom):
+                names = (
+                    [node.module]
+                    if isinstance(node, ast.ImportFrom)
+                    else [a.name for a in node.names]
+                )
+                assert not {name.split(".")[0] for name in names} & forbidden, path
