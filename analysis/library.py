@@ -77,7 +77,7 @@ def change_fusion(movie: Movie, wanted: FusionSettings) -> None:
 
 @transaction.atomic
 def delete_film(movie: Movie) -> None:
-    for path in (movie.path, movie.preview_path):
+    for path in (movie.path, movie.preview_path, movie.peaks_path):
         transaction.on_commit(partial(path.unlink, missing_ok=True))
     movie.delete()
 

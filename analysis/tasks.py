@@ -36,6 +36,14 @@ def fuse(analysis_id: int) -> None:
 
 
 @shared_task
+def score(reference_ids: list[int]) -> None:
+    from analysis.jobs import scoring
+
+    for reference_id in reference_ids:
+        scoring.score(reference_id)
+
+
+@shared_task
 def sweep() -> None:
     """Picks up whatever a dead worker or a lost message left behind."""
     from analysis import uploads

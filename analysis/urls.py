@@ -3,7 +3,19 @@
 from django.contrib.auth import views as auth
 from django.urls import path
 
-from analysis.views import accounts, film, library, playback, tus
+from analysis.views import (
+    accounts,
+    evaluation,
+    exports,
+    film,
+    imports,
+    labels,
+    library,
+    playback,
+    subtitles,
+    tus,
+    workbench,
+)
 
 urlpatterns = [
     path("", library.library, name="library"),
@@ -17,10 +29,26 @@ urlpatterns = [
     path("films/<int:pk>/analyse/", film.analyse, name="film-analyse"),
     path("films/<int:pk>/cancel/", film.cancel, name="film-cancel"),
     path("films/<int:pk>/tracks/", film.tracks, name="film-tracks"),
-    path("films/<int:pk>/segments.csv", film.segments, name="film-segments"),
+    path("films/<int:pk>/segments.<str:extension>", exports.predictions, name="film-segments"),
+    path("films/<int:pk>/labels/", labels.overview, name="film-labels"),
+    path("films/<int:pk>/labels/import/", imports.import_labels, name="labels-import"),
+    path("films/<int:pk>/labels/start/", labels.start, name="labels-start"),
+    path("films/<int:pk>/labels/combine/", labels.combine, name="labels-combine"),
+    path("films/<int:pk>/labels/compare/", labels.compare, name="labels-compare"),
+    path("films/<int:pk>/correct/", labels.correct, name="film-correct"),
+    path("films/<int:pk>/subtitles/", subtitles.add, name="subtitle-add"),
+    path("films/<int:pk>/evaluation/", evaluation.film, name="film-evaluation"),
+    path("films/<int:pk>/peaks", playback.peaks, name="film-peaks"),
+    path("films/<int:pk>/picture/<int:start>-<int:end>", playback.picture),
     path("films/<int:pk>/player/", playback.player, name="film-player"),
     path("films/<int:pk>/media", playback.media, name="film-media"),
     path("films/<int:pk>/preview", playback.preview, name="film-preview"),
+    path("subtitles/<int:pk>/", subtitles.subtitle, name="subtitle"),
+    path("labels/<int:pk>/", labels.details, name="labels"),
+    path("labels/<int:pk>/export.<str:extension>", exports.annotations, name="labels-export"),
+    path("labels/<int:pk>/workbench/", workbench.workbench, name="workbench"),
+    path("labels/<int:pk>/rows/", workbench.rows, name="labels-rows"),
+    path("evaluation/", evaluation.all_films, name="evaluation"),
     path("uploads/", tus.uploads, name="uploads"),
     path("uploads/<uuid:pk>", tus.upload, name="upload"),
     path("login/", accounts.Login.as_view(), name="login"),

@@ -13,6 +13,7 @@ from benchmarks.media_files import TrackToWrite, write_film
 from benchmarks.peer import Peer
 from ml.arrays import Floats
 from ml.clock import SAMPLE_RATE
+from ml.formats.labels import read_labels
 from ml.pipeline import analyse
 from ml.scoring.confusion import Confusion
 from ml.scoring.cues import CueScores
@@ -159,11 +160,9 @@ def _figures(material: Material, outputs: Outputs) -> dict[str, float]:
 
     cues, invented = CueScores(), 0.0
     for film in material.films:
-        labels, ignored = (
-            _read_labels(film.with_name(name)) for name in ("labels.csv", "ignore.csv")
-        )
+        labels = _read_labels(film.with_name("labels.csv"))
         cues += CueScores.of(labels, outputs[film])
-        near = [(start - 0.5, end + 0.5) for start, end in spans_of(labels + ignored)]
+        near = [(start - 0.5, end + 0.5) for start, end in spans_of(labels) + _ignored(film)]
         invented += sum(segment.duration for segment in without(outputs[film], near))
     meetings = sum(
         (
@@ -267,12 +266,12 @@ def _calibration_error(material: Material, outputs: Outputs) -> float:
 
 
 def _read_labels(path: Path) -> list[Segment]:
-    labels = {"F": Label.FEMALE, "M": Label.MALE, None: Label.IGNORE}
-    with path.open() as file:
-        rows = list(csv.DictReader(file))
-    return [
-        Segment(float(row["start"]), float(row["end"]), labels[row.get("label")]) for row in rows
-    ]
+    return read_labels(path.read_bytes()).segments
+
+
+def _ignored(film: Path) -> list[Span]:
+    with film.with_name("ignore.csv").open() as file:
+        return [(float(row["start"]), float(row["end"])) for row in csv.DictReader(file)]
 
 
 def _form(name: str) -> str:

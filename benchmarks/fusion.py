@@ -62,7 +62,7 @@ class Scores:
 
 def main(bench: Bench) -> None:
     rng = np.random.default_rng(0)
-    by_film = {}
+    by_film: dict[str, dict[str, Scores]] = {}
     for title, surround, rows in (
         ("Stereo films with dubs (the paper's table 2)", False, STEREO_ROWS),
         ("5.1 films with dubs (tables 3 and 4)", True, SURROUND_ROWS),

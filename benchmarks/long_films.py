@@ -1,5 +1,6 @@
 """Feature-length constructed films: twelve minutes of stereo AAC, repeated."""
 
+from fractions import Fraction
 from pathlib import Path
 
 import av
@@ -24,7 +25,7 @@ def long_film(bench: Bench, hours: int, tracks: int = 1) -> Path:
             for number in range(hours * 3600 * source.rate // 1024):
                 for stream in streams:
                     packet = av.Packet(payloads[number % len(payloads)])
-                    packet.stream, packet.time_base = stream, source.time_base
+                    packet.stream, packet.time_base = stream, Fraction(1, source.rate)
                     packet.pts = packet.dts = number * 1024
                     film.mux(packet)
         draft.rename(path)

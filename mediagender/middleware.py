@@ -9,6 +9,7 @@ View = Callable[[HttpRequest], HttpResponseBase]
 # Plotly styles its charts inline, and draws images for download through blob: and data: URLs.
 POLICY = (
     "default-src 'self'; style-src 'self' 'unsafe-inline'; img-src 'self' data: blob:; "
+    "media-src 'self' blob:; "
     "base-uri 'none'; form-action 'self'; frame-ancestors 'none'"
 )
 

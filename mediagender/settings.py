@@ -84,6 +84,8 @@ LOGIN_REDIRECT_URL = "library"
 SESSION_COOKIE_NAME = "mediagender_session"
 CSRF_COOKIE_NAME = "mediagender_csrf"
 
+DATA_UPLOAD_MAX_MEMORY_SIZE = 10_000_000  # a previewed import travels in its form
+
 LANGUAGE_CODE = "en-gb"
 TIME_ZONE = env.str("MEDIAGENDER_TIME_ZONE", "UTC")
 USE_I18N = False

@@ -2,11 +2,12 @@
 
 from collections.abc import Iterable, Sequence
 from dataclasses import replace
+from itertools import pairwise
 
 import numpy as np
 
-from ml.arrays import Floats, Integers, Mask
-from ml.segments import Label, Segment
+from ml.arrays import Floats, Integers, Mask, runs
+from ml.segments import SPEECH_LABELS, Label, Segment
 
 Span = tuple[float, float]
 
@@ -95,3 +96,34 @@ def seconds_by_bin(segments: Sequence[Segment], label: Label, edges: Floats) -> 
     so_far = np.cumsum(spans[:, 1] - spans[:, 0])
     at_edges = np.column_stack([np.append(0, so_far[:-1]), so_far]).ravel()
     return np.diff(np.interp(edges, spans.ravel(), at_edges))
+
+
+def flattened(segments: Sequence[Segment]) -> list[Segment]:
+    """Segments that do not overlap. A woman's and a man's at once become `both`."""
+    ordered = sorted(segments)
+    if all(a.end <= b.start for a, b in pairwise(ordered)):
+        return ordered
+    middles, _ = pieces(spans_of(ordered))
+    return _joined(
+        spans_of(ordered), label_codes(ordered, middles), covered(spans_of(ordered), middles)
+    )
+
+
+def with_genders(speech: Sequence[Segment], genders: Sequence[Segment]) -> list[Segment]:
+    """Speech times from one set and gender from another: Hebbar et al.'s reference."""
+    spans = spans_of([*speech, *genders])
+    middles, _ = pieces(spans)
+    when, who = label_codes(speech, middles), label_codes(genders, middles)
+    spoken = [CODES[label] for label in SPEECH_LABELS]
+    codes = np.where(np.isin(when, spoken) & np.isin(who, spoken), who, when)
+    return _joined(spans, codes, codes != CODES[Label.NONE])
+
+
+def _joined(spans: list[Span], codes: Integers, kept: Mask) -> list[Segment]:
+    """Neighbouring pieces of one label as one segment."""
+    edges = np.unique(np.array(spans, float)).tolist()
+    return sorted(
+        Segment(edges[first], edges[last], label)
+        for label, code in CODES.items()
+        for first, last in runs(kept & (codes == code))
+    )

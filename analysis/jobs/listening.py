@@ -12,6 +12,7 @@ from analysis.models import Analysis, AudioTrack, ChannelResult, Movie
 from analysis.models.runs import State
 from analysis.titles import suggest
 from ml.errors import InputError
+from ml.media.embedded import EmbeddedSubtitles
 from ml.media.probe import MediaInfo, probe
 from ml.voice.hearing import HeardTrack, hear
 from ml.voice.system import SYSTEMS
@@ -29,8 +30,9 @@ def listen(analysis: Analysis) -> bool:
             movie = analysis.movie
             info = probe(movie.path)
             _describe(analysis, info)
-            heard = hear(movie.path, info, info.tracks, SYSTEMS[analysis.system], heartbeat.report)
-        _store(analysis, info, heard)
+            system, subtitles = SYSTEMS[analysis.system], EmbeddedSubtitles()
+            heard = hear(movie.path, info, info.tracks, system, heartbeat.report, subtitles)
+        _store(analysis, info, heard, subtitles)
     except RunTakenAwayError:
         pass
     except InputError as error:
@@ -62,7 +64,9 @@ def _describe(analysis: Analysis, info: MediaInfo) -> None:
 
 
 @transaction.atomic
-def _store(analysis: Analysis, info: MediaInfo, heard: list[HeardTrack]) -> None:
+def _store(
+    analysis: Analysis, info: MediaInfo, heard: list[HeardTrack], subtitles: EmbeddedSubtitles
+) -> None:
     system = SYSTEMS[analysis.system]
     if not analysis.while_ours().update(
         state=State.FUSING,
@@ -75,6 +79,8 @@ def _store(analysis: Analysis, info: MediaInfo, heard: list[HeardTrack]) -> None
         declared_duration=info.declared_duration,
     ):
         raise RunTakenAwayError
+    for index, found in subtitles.tracks.items():
+        analysis.movie.subtitles.get_or_create(stream=index, defaults=vars(found))
     rows = {row.index: row for row in analysis.movie.tracks.all()}
     ChannelResult.objects.bulk_create(
         ChannelResult(

@@ -25,7 +25,8 @@ def make_next() -> None:
         )
         if movie.result and claimed.update(preview_claimed=timezone.now()):
             track = movie.result.original_track
-            write_preview(movie.path, track, movie.preview_path)
+            write_preview(movie.path, track, movie.preview_path, movie.peaks_path)
             if not row.update(preview_track=track, preview_claimed=None):  # deleted meanwhile
                 movie.preview_path.unlink(missing_ok=True)
+                movie.peaks_path.unlink(missing_ok=True)
             return

@@ -1,7 +1,8 @@
-from analysis.models.annotations import Annotation, AnnotationSet
-from analysis.models.films import AudioTrack, Genre, Movie, Subtitle
+from analysis.models.annotations import Annotation, AnnotationSet, Edit, Evaluation
+from analysis.models.films import AudioTrack, Genre, Movie
 from analysis.models.results import ChannelVerdict, Prediction, Result
 from analysis.models.runs import Analysis, ChannelResult
+from analysis.models.subtitles import Subtitle
 from analysis.models.uploads import Upload
 from analysis.models.users import User
 
@@ -12,6 +13,8 @@ __all__ = [
     "AudioTrack",
     "ChannelResult",
     "ChannelVerdict",
+    "Edit",
+    "Evaluation",
     "Genre",
     "Movie",
     "Prediction",

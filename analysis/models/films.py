@@ -3,6 +3,7 @@ from pathlib import Path
 from typing import TYPE_CHECKING
 
 from django.conf import settings
+from django.conf.locale import LANG_INFO
 from django.core.validators import MaxValueValidator, MinValueValidator
 from django.db import models
 from django.db.models.functions import Lower
@@ -10,6 +11,15 @@ from django.urls import reverse
 
 if TYPE_CHECKING:
     from analysis.models.runs import Analysis
+
+_BROWSER_CONTAINERS = {"mov": "video/mp4", "matroska": "video/webm"}
+_BROWSER_VIDEO = {"h264", "vp8", "vp9", "av1"}
+_BROWSER_AUDIO = {"aac", "mp3", "opus", "vorbis", "flac"}
+
+
+def language_name(code: str) -> str:
+    known = LANG_INFO.get(code.split("-")[0])
+    return str(known.get("name", code)) if known else code
 
 
 class Genre(models.Model):
@@ -74,8 +84,22 @@ class Movie(models.Model):
         return Path(settings.MEDIA_ROOT, "previews", f"{self.sha256}.m4a")
 
     @property
+    def peaks_path(self) -> Path:
+        return self.preview_path.with_suffix(".peaks")
+
+    @property
     def has_preview(self) -> bool:
         return self.result is not None and self.preview_track == self.result.original_track
+
+    @cached_property
+    def playable_type(self) -> str | None:
+        """Its media type, if browsers show its picture and play the track that we measured."""
+        if self.result is None or self.result.original_track != 0:
+            return None
+        first, *others = self.tracks.all()
+        plays_first = "default" in first.flags or not any("default" in t.flags for t in others)
+        decodes = self.video_codec in _BROWSER_VIDEO and first.codec in _BROWSER_AUDIO
+        return _BROWSER_CONTAINERS.get(self.container) if plays_first and decodes else None
 
     @cached_property
     def latest_analysis(self) -> "Analysis | None":
@@ -106,7 +130,7 @@ class AudioTrack(models.Model):
         constraints = [models.UniqueConstraint(fields=["movie", "index"], name="track_stored_once")]
 
     def __str__(self) -> str:
-        details = ", ".join(filter(None, [self.language, self.layout, self.title]))
+        details = ", ".join(filter(None, [language_name(self.language), self.layout, self.title]))
         return f"Track {self.index}: {details}" if details else f"Track {self.index}"
 
     @property
@@ -115,13 +139,3 @@ class AudioTrack(models.Model):
         if "LFE" in self.speakers:
             return f"{count - 1}.1"
         return {0: "", 1: "mono", 2: "stereo"}.get(count, f"{count} channels")
-
-
-class Subtitle(models.Model):
-    movie = models.ForeignKey(Movie, models.CASCADE, related_name="subtitles")
-    name = models.CharField(max_length=255)
-    language = models.CharField(max_length=35, blank=True)
-    cues = models.JSONField(default=list, help_text="Rows of start, end and text.")
-
-    def __str__(self) -> str:
-        return self.name

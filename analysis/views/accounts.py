@@ -12,7 +12,7 @@ from django.urls import reverse_lazy
 from django.utils.crypto import constant_time_compare
 
 from analysis.first_account import setup_path
-from analysis.forms import FirstAccountForm
+from analysis.forms.accounts import FirstAccountForm
 from analysis.models import User
 
 
@@ -44,9 +44,3 @@ def first_account(request: HttpRequest, token: str) -> HttpResponse:
         login(request, form.save())
         return redirect("library")
     return render(request, "accounts/first.html", {"form": form})
-
-
-def signed_in(request: HttpRequest) -> User:
-    """The user of a request that the login middleware has let through."""
-    assert isinstance(request.user, User)
-    return request.user

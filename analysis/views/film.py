@@ -1,22 +1,20 @@
 """One film's page, and what can be done from it."""
 
-from pathlib import PurePath
-
 from django.contrib import messages
-from django.http import Http404, HttpRequest, HttpResponse
+from django.http import HttpRequest, HttpResponse
 from django.shortcuts import get_object_or_404, redirect, render
-from django.utils.http import content_disposition_header
-from django.views.decorators.http import require_http_methods, require_POST, require_safe
+from django.views.decorators.http import require_POST, require_safe
 from django_htmx.http import HttpResponseClientRefresh
 
-from analysis import charts, library
-from analysis.forms import METHOD_NAMES, FilmForm, FusionForm
+from analysis import library
+from analysis.charts import film as charts
+from analysis.forms.films import FilmForm, FusionForm
+from analysis.forms.labels import CorrectionForm
+from analysis.labelling import Review
 from analysis.models import Movie
-from analysis.views.playback import playable_type
+from analysis.views.shortcuts import form_page
 from ml.errors import InputError
-from ml.formats.tables import write_speech_csv
-
-form_page = require_http_methods(["GET", "HEAD", "POST"])
+from ml.fusion.settings import Method
 
 
 @require_safe
@@ -26,11 +24,15 @@ def film(request: HttpRequest, pk: int) -> HttpResponse:
     if result := movie.result:
         segments = result.predictions.segments()
         verdicts = list(result.verdicts.select_related("track"))
+        review = Review.of(movie, segments)
         context |= {
             "result": result,
-            "method": METHOD_NAMES[result.settings["method"]],
-            "playable_type": playable_type(movie),
-            "timeline": charts.timeline(segments, result.duration),
+            "method": Method(result.settings["method"]).description,
+            "review": review,
+            "correction_form": CorrectionForm(),
+            "timeline": charts.timeline(
+                segments, result.duration, review.corrections if review else ()
+            ),
             "channels": [(v, charts.strip(v.segments(), result.duration)) for v in verdicts],
             "used_count": sum(verdict.used for verdict in verdicts),
         }
@@ -90,13 +92,3 @@ def cancel(request: HttpRequest, pk: int) -> HttpResponse:
     movie = get_object_or_404(Movie, pk=pk)
     library.cancel_analysis(movie)
     return redirect(movie)
-
-
-@require_safe
-def segments(request: HttpRequest, pk: int) -> HttpResponse:
-    movie = get_object_or_404(Movie, pk=pk)
-    if movie.result is None:
-        raise Http404
-    name = content_disposition_header(True, f"{PurePath(movie.file_name).stem}.csv")
-    table = write_speech_csv(movie.result.predictions.segments())
-    return HttpResponse(table, "text/csv", headers={"Content-Disposition": name})

@@ -5,7 +5,7 @@ from django.views.decorators.http import require_POST, require_safe
 
 from analysis.library import add_sample
 from analysis.models import Movie, Upload
-from analysis.views.accounts import signed_in
+from analysis.views.shortcuts import signed_in
 
 FILMS_PER_PAGE = 50
 

@@ -9,28 +9,12 @@ from django.shortcuts import get_object_or_404, render
 from django.views.decorators.http import require_safe
 
 from analysis.models import Movie
+from ml.media.limits import MAX_SECONDS
 
 # A paused player keeps its request open, and with it one of the server's few threads. So an
 # open-ended range gets a part, and the player asks for more when it needs it.
 LONGEST_PART = 4 << 20
-_CONTAINER_TYPES = {"mov": "video/mp4", "matroska": "video/webm"}
-_BROWSER_VIDEO = {"h264", "vp8", "vp9", "av1"}
-_BROWSER_AUDIO = {"aac", "mp3", "opus", "vorbis", "flac"}
-
-
-def playable_type(movie: Movie) -> str | None:
-    """The file's media type, if browsers show its picture and play the track that we measured."""
-    if movie.result is None or movie.result.original_track != 0:
-        return None
-    first, *others = movie.tracks.all()
-    another_is_default = "default" not in first.flags and any("default" in t.flags for t in others)
-    if (
-        another_is_default
-        or movie.video_codec not in _BROWSER_VIDEO
-        or first.codec not in _BROWSER_AUDIO
-    ):
-        return None
-    return _CONTAINER_TYPES.get(movie.container)
+LONGEST_CLIP = 40  # s
 
 
 @require_safe
@@ -42,12 +26,29 @@ def player(request: HttpRequest, pk: int) -> HttpResponse:
 @require_safe
 def media(request: HttpRequest, pk: int) -> HttpResponseBase:
     movie = get_object_or_404(Movie, pk=pk)
-    return _ranged(request, movie.path, playable_type(movie) or "application/octet-stream")
+    return _ranged(request, movie.path, movie.playable_type or "application/octet-stream")
 
 
 @require_safe
 def preview(request: HttpRequest, pk: int) -> HttpResponseBase:
     return _ranged(request, get_object_or_404(Movie, pk=pk).preview_path, "audio/mp4")
+
+
+@require_safe
+def peaks(request: HttpRequest, pk: int) -> HttpResponseBase:
+    return _ranged(request, get_object_or_404(Movie, pk=pk).peaks_path, "application/octet-stream")
+
+
+@require_safe
+def picture(request: HttpRequest, pk: int, start: int, end: int) -> HttpResponse:
+    """Times are in milliseconds."""
+    from ml.media.clips import cut_picture  # the decoder is loaded only where it is needed
+
+    movie = get_object_or_404(Movie.objects.exclude(video_codec=""), pk=pk)
+    if not movie.path.is_file() or start > 1000 * MAX_SECONDS:
+        raise Http404
+    clip = cut_picture(movie.path, start / 1000, min(end / 1000, start / 1000 + LONGEST_CLIP))
+    return HttpResponse(clip, "video/webm")
 
 
 def _ranged(request: HttpRequest, path: Path, content_type: str) -> HttpResponseBase:

@@ -15,7 +15,7 @@ from django.views.decorators.http import require_http_methods
 from analysis import uploads as store
 from analysis.models import Upload
 from analysis.uploads import UploadError
-from analysis.views.accounts import signed_in
+from analysis.views.shortcuts import signed_in
 
 VERSION = "1.0.0"
 ABILITIES = {"Tus-Extension": "creation,termination", "Tus-Max-Size": store.MAX_BYTES}

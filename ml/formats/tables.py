@@ -1,13 +1,161 @@
-from collections.abc import Iterable
+"""Label tables: with a header in any spelling, or without one in the field's usual layouts."""
 
-from ml.segments import GENDERS, Segment
+from collections.abc import Iterator
+from dataclasses import dataclass
+from itertools import pairwise
+
+from ml.errors import InputError
+from ml.formats.cells import key_of, parse_label, parse_time
+from ml.formats.grid import SPACES, Line
+from ml.formats.rows import Row, label_in, row, time_in
+from ml.segments import Label
+
+_HEADINGS = {
+    "start": "start starttime begin begintime onset from tmin in tcin début debut",
+    "end": "end endtime stop stoptime offset to tmax out tcout fin",
+    "duration": "duration dur length",
+    "time": "time",
+    "gender": "speakergender gender sex",
+    "activity": "voiceactivity",
+    "label": "label labels class category annotation tag",
+    "confidence": "confidence conf",
+    "recording": "video videoid file filename uri recording film movie",
+}
+_TIMES = ("start", "end", "duration", "time")
+_UNITS = {
+    "": 1,
+    "s": 1,
+    "sec": 1,
+    "secs": 1,
+    "seconds": 1,
+    "hhmmss": 1,
+    "ms": 1000,
+    "msec": 1000,
+    "milliseconds": 1000,
+}
+# Cells as t for a time or number and w for a word.
+_BARE_LAYOUTS = {
+    "tw": ("time", "label"),  # Lehner et al.
+    "ttw": ("start", "end", "label"),  # SAIL, Audacity
+    "ttwt": ("start", "end", "label", "confidence"),
+    "wtt": ("label", "start", "end"),
+    "wttw": ("recording", "start", "end", "label"),  # AVA-Speech
+}
+_CTM = ("recording", "channel", "start", "duration", "label", "confidence")
+
+Columns = dict[str, tuple[int, int]]  # by role: its index, and its units in a second
 
 
-def write_speech_csv(segments: Iterable[Segment]) -> str:
-    """Speech alone, so that adding up the rows gives the speaking time."""
-    rows = (
-        f"{segment.start:.3f},{segment.end:.3f},{segment.label},{segment.confidence:.4f}\n"
-        for segment in segments
-        if segment.label in GENDERS
+@dataclass(frozen=True)
+class Table:
+    rows: list[Row]
+    is_open_ended: bool = False  # rows were change points, so the last has no length yet
+
+
+def read_table(lines: list[Line], separator: str = "") -> Table:
+    if not lines:
+        raise InputError("The file is empty.")
+    columns, body = _with_header(lines) or _without_header(lines, separator)
+    if "start" in columns:
+        return Table([_row(f"Line {number}", cells, columns) for number, cells in body])
+    return Table(list(_between_changes(body, columns)), is_open_ended=True)
+
+
+def _with_header(lines: list[Line]) -> tuple[Columns, list[Line]] | None:
+    known = {
+        word + unit: (role, per_second)
+        for role, words in _HEADINGS.items()
+        for word in words.split()
+        for unit, per_second in (_UNITS if role in _TIMES else {"": 1}).items()
+    }
+    for position, (number, header) in enumerate(lines[:50]):
+        found = [
+            (*known[key_of(cell)], i) for i, cell in enumerate(header) if key_of(cell) in known
+        ]
+        columns = {role: (index, per_second) for role, per_second, index in found}
+        if not ({"start", "time"} & set(columns) and len(columns) > 1):
+            continue
+        if len(found) > len(columns):
+            raise InputError(f"Line {number}: two columns mean the same thing. Remove one.")
+        if not {"label", "gender", "activity"} & set(columns):
+            raise InputError(f"Line {number}: no column is headed label or gender.")
+        if {"end", "duration"} & set(columns):
+            columns.setdefault("start", columns.get("time", (0, 1)))
+        elif "start" in columns:
+            raise InputError(f"Line {number}: no column is headed end or duration.")
+        body = [line for line in lines[position + 1 :] if line[1] != header]
+        for number, cells in body:
+            if len(cells) > len(header):
+                raise InputError(
+                    f"Line {number} has more cells than the header. If it has decimal commas, "
+                    "separate the columns with semicolons."
+                )
+        return columns, body
+    return None
+
+
+def _without_header(lines: list[Line], separator: str) -> tuple[Columns, list[Line]]:
+    for position, (number, cells) in enumerate(lines[:50]):
+        shape = "".join("w" if parse_time(cell) is None else "t" for cell in cells)
+        has_label = any(map(parse_label, cells))
+        if not ("t" in shape and has_label) and "tt" not in shape and cells[0].count(":") < 3:
+            continue  # a title
+        is_ctm = separator == SPACES and shape[2:] in ("ttw", "ttwt")
+        roles = _CTM if is_ctm else _BARE_LAYOUTS.get(shape)
+        if roles is None:
+            if cells[0].count(":") == 3:
+                time_in(f"Line {number}", cells[0])
+            raise InputError(
+                f"Line {number}: it is not clear what the columns are. Add a header with start, "
+                "end and label, and use semicolons if there are decimal commas."
+            )
+        for later, its_cells in lines[position:]:
+            if len(its_cells) > len(roles):
+                raise InputError(f"Line {later} has more cells than line {number}.")
+        return {role: (index, 1) for index, role in enumerate(roles)}, lines[position:]
+    raise InputError("No labels were found. A table needs start, end and label columns.")
+
+
+def _cell(cells: list[str], columns: Columns, role: str) -> str:
+    return cells[columns[role][0]] if role in columns and columns[role][0] < len(cells) else ""
+
+
+def _time(place: str, cells: list[str], columns: Columns, role: str) -> float:
+    return time_in(place, _cell(cells, columns, role)) / columns[role][1]
+
+
+def _label(place: str, cells: list[str], columns: Columns) -> Label:
+    """The most telling column that is filled in: inaGVAD gives a gender only for speech."""
+    texts = (_cell(cells, columns, role) for role in ("gender", "activity", "label"))
+    return label_in(place, next(filter(None, texts), ""))
+
+
+def _row(place: str, cells: list[str], columns: Columns) -> Row:
+    start = _time(place, cells, columns, "start")
+    end = (
+        _time(place, cells, columns, "end")
+        if "end" in columns
+        else start + _time(place, cells, columns, "duration")
     )
-    return "start,end,label,confidence\n" + "".join(rows)
+    stated = _cell(cells, columns, "confidence") or "1"
+    confidence = parse_time(stated.removesuffix("%").strip())
+    if confidence is not None and stated.endswith("%"):
+        confidence /= 100
+    if confidence is None or confidence > 1:
+        raise InputError(f'{place}: the confidence "{stated[:40]}" is not between 0 and 1.')
+    return row(
+        place,
+        start,
+        end,
+        _label(place, cells, columns),
+        confidence,
+        _cell(cells, columns, "recording"),
+    )
+
+
+def _between_changes(body: list[Line], columns: Columns) -> Iterator[Row]:
+    """Each label holds until the next row."""
+    for (number, cells), (next_number, next_cells) in pairwise([*body, *body[-1:]]):
+        start = _time(f"Line {number}", cells, columns, "time")
+        end = _time(f"Line {next_number}", next_cells, columns, "time")
+        yield row(f"Line {number}", start, end, _label(f"Line {number}", cells, columns))

@@ -30,11 +30,13 @@ def rover(
 
 
 def vote(slot: Slot, alpha: float, silence_confidence: float) -> Segment | None:
-    """`alpha` weighs confidence against the number of votes. Ties go to the earlier system
-    that heard something.
+    """`alpha` weighs confidence against the number of votes.
+
+    Ties go to the first system that heard something, and then by the systems' order.
     """
     ballots: dict[Label | None, list[float]] = {}
-    for segment in sorted(slot, key=lambda segment: segment is None):
+    opener = next(index for index, segment in enumerate(slot) if segment)
+    for segment in (slot[opener], *slot[:opener], *slot[opener + 1 :]):
         label, confidence = (
             (segment.label, segment.confidence) if segment else (None, silence_confidence)
         )

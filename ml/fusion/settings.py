@@ -22,6 +22,18 @@ class Method(StrEnum):
     EVERYTHING = "everything"
 
     @property
+    def description(self) -> str:
+        return {
+            Method.ANCHORED: "Recommended: the original's timing, checked against the rest",
+            Method.ORIGINAL_MONO: "The original's mono mix",
+            Method.ORIGINAL_CENTRE: "The original's centre",
+            Method.ORIGINAL_BOTH: "Plain ROVER: the original's mono mix and centre",
+            Method.ALL_MONO: "Plain ROVER: every language's mono mix",
+            Method.ALL_CENTRES: "Plain ROVER: every language's centre",
+            Method.EVERYTHING: "Plain ROVER: everything",
+        }[self]
+
+    @property
     def uses_dubs(self) -> bool:
         return not self.startswith("original")
 

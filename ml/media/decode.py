@@ -14,8 +14,10 @@ from ml.arrays import Floats
 from ml.channels import Channel, Mix
 from ml.clock import SAMPLE_RATE, to_samples
 from ml.media.container import open_media
+from ml.media.embedded import EmbeddedSubtitles
+from ml.media.limits import refuse_too_long
 from ml.media.mixing import Mixer, speakers_of
-from ml.media.probe import MediaInfo, clock_origin, probe, refuse_too_long
+from ml.media.probe import MediaInfo, clock_origin, probe
 
 BLOCK_SECONDS = 4
 JITTER = 0.05  # s; containers round timestamps
@@ -38,7 +40,14 @@ class Coverage:
 class Decoder:
     """Iterating gives each channel's samples in order from 0:00, then `coverage` is complete."""
 
-    def __init__(self, path: Path, info: MediaInfo, channels: Iterable[Channel]) -> None:
+    def __init__(
+        self,
+        path: Path,
+        info: MediaInfo,
+        channels: Iterable[Channel],
+        subtitles: EmbeddedSubtitles | None = None,
+    ) -> None:
+        self._subtitles = subtitles
         self._path = path
         self._info = info
         self._channels = list(channels)
@@ -55,8 +64,12 @@ class Decoder:
                 )
                 for index, coverage in self.coverage.items()
             }
-            for packet in _packets(container, list(tracks)):
-                track = tracks[packet.stream.index]
+            text_streams = self._subtitles.open(container) if self._subtitles else []
+            for packet in _packets(container, [*tracks, *text_streams]):
+                if (track := tracks.get(packet.stream.index)) is None:
+                    if self._subtitles:
+                        self._subtitles.add(packet)
+                    continue
                 try:
                     frames = packet.decode()
                 except av.FFmpegError:

@@ -13,10 +13,8 @@ from av.stream import Disposition
 from ml.channels import Channel, Mix
 from ml.errors import InputError
 from ml.media.container import open_media
+from ml.media.limits import MAX_TRACKS, refuse_too_long
 from ml.media.mixing import has_centre, speakers_of
-
-MAX_HOURS = 24
-MAX_TRACKS = 64
 
 # These state no length; the decoder guesses one from the bit rate, and may be far out.
 _GUESSED_LENGTH = {"aac", "ac3", "eac3", "dts", "truehd", "amr", "mp3"}
@@ -73,7 +71,7 @@ def probe(path: Path) -> MediaInfo:
         )
         if not any(track.codec for track in tracks):
             raise InputError("The audio is in a format that MediaGender cannot decode.")
-        tags = _tags(container.metadata)
+        tags = tags_of(container.metadata)
         year = re.search(r"\b(18|19|20)\d\d", tags.get("date_released") or tags.get("date", ""))
         pictures = [
             stream.codec_context.codec.canonical_name
@@ -96,11 +94,6 @@ def clock_origin(container: InputContainer) -> float:
     return (container.start_time or 0) / av.time_base
 
 
-def refuse_too_long(seconds: float) -> None:
-    if seconds > MAX_HOURS * 3600:
-        raise InputError(f"The file runs for more than {MAX_HOURS} hours, which is the limit.")
-
-
 def _declared_duration(container: InputContainer, estimated: float, path: Path) -> float | None:
     name = container.format.name
     # An MP3 starts after 0 only when it has the encoder's header, which counts its frames.
@@ -117,7 +110,7 @@ def _declared_duration(container: InputContainer, estimated: float, path: Path) 
 
 
 def _track(index: int, stream: AudioStream, origin: float, states_length: bool) -> Track:
-    tags = _tags(stream.metadata)
+    tags = tags_of(stream.metadata)
     handler = tags.get("handler_name", "")
     decoder = stream.codec_context
     return Track(
@@ -125,7 +118,7 @@ def _track(index: int, stream: AudioStream, origin: float, states_length: bool) 
         codec=decoder.codec.canonical_name if decoder else "",
         sample_rate=decoder.sample_rate if decoder else 0,
         speakers=speakers_of(decoder.layout) if decoder else (),
-        language=_language(tags.get("language", "")),
+        language=language_of(tags.get("language", "")),
         # MP4 has no title field, so tools put it in one of the other two.
         title=tags.get("title")
         or tags.get("name")
@@ -143,12 +136,12 @@ def _declared_end(stream: AudioStream, tags: dict[str, str], origin: float) -> f
     return None
 
 
-def _language(tag: str) -> str:
+def language_of(tag: str) -> str:
     if not langcodes.tag_is_valid(tag):
         return ""
     standard = langcodes.standardize_tag(tag)
     return "" if standard == "und" else standard
 
 
-def _tags(metadata: dict[str, str]) -> dict[str, str]:
+def tags_of(metadata: dict[str, str]) -> dict[str, str]:
     return {key.lower(): value.strip() for key, value in metadata.items()}

@@ -85,14 +85,42 @@ class Confusion:
         """Invented speech over the reference's speech."""
         return ratio(self.seconds(NOT_SPEECH, SPEECH_LABELS), self.seconds(SPEECH_LABELS))
 
+    @property
+    def accuracy(self) -> float | None:
+        """Of telling speech from the rest, as are the next four."""
+        right = self.seconds(SPEECH_LABELS, SPEECH_LABELS) + self.seconds(NOT_SPEECH, NOT_SPEECH)
+        return ratio(right, self.seconds(ANY))
+
+    @property
+    def precision(self) -> float | None:
+        return ratio(self.seconds(SPEECH_LABELS, SPEECH_LABELS), self.seconds(ANY, SPEECH_LABELS))
+
+    @property
+    def speech_recall(self) -> float | None:
+        return None if self.miss_rate is None else 1 - self.miss_rate
+
+    @property
+    def f1(self) -> float | None:
+        either = self.seconds(SPEECH_LABELS) + self.seconds(ANY, SPEECH_LABELS)
+        return ratio(2 * self.seconds(SPEECH_LABELS, SPEECH_LABELS), either)
+
+    @property
+    def false_alarm_rate(self) -> float | None:
+        return ratio(self.seconds(NOT_SPEECH, SPEECH_LABELS), self.seconds(NOT_SPEECH))
+
+    def missed(self, gender: Label) -> float | None:
+        return ratio(self.seconds([gender], NOT_SPEECH), self.seconds([gender]))
+
     def recall(self, gender: Label) -> float | None:
         """Missed speech counts as wrong."""
         return ratio(self.seconds([gender], [gender]), self.seconds([gender]))
 
     @property
-    def uwa(self) -> float | None:
-        """Missed speech counts as wrong, as Kumar et al. count it."""
-        return mean_of_all([self.recall(gender) for gender in GENDERS])
+    def uwa_where_found(self) -> float | None:
+        """Only the speech that was found is scored, as Hebbar et al. do."""
+        return mean_of_all(
+            [ratio(self.seconds([g], [g]), self.seconds([g], GENDERS)) for g in GENDERS]
+        )
 
     @property
     def reference_share(self) -> float | None:

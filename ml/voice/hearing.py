@@ -10,6 +10,7 @@ import psutil
 from ml.channels import Mix
 from ml.errors import InputError
 from ml.media.decode import Coverage, Decoder
+from ml.media.embedded import EmbeddedSubtitles
 from ml.media.probe import MediaInfo, Track
 from ml.voice.frames import Frames
 from ml.voice.listener import Listener
@@ -31,10 +32,11 @@ def hear(
     tracks: Sequence[Track],
     system: System,
     progress: Callable[[float], None] = lambda fraction: None,
+    subtitles: EmbeddedSubtitles | None = None,
 ) -> list[HeardTrack]:
     """`progress` is called often. It may raise, which stops the work."""
     channels = [channel for track in tracks for channel in track.channels]
-    decoder = Decoder(path, info, channels)
+    decoder = Decoder(path, info, channels, subtitles)
     threads = min(usable_cores(), MAX_THREADS)
     with ThreadPoolExecutor(threads) as pool:
         backlog = 1 + 4 * threads // len(channels)

@@ -57,3 +57,29 @@ def test_imports_run_one_way(package, forbidden):
                     else [a.name for a in node.names]
                 )
                 assert not {name.split(".")[0] for name in names} & forbidden, path
+
+
+def evaluated(capsys, *arguments):
+    call_command("evaluate", *arguments, "--json")
+    return json.loads(capsys.readouterr().out)
+
+
+def test_evaluate_reproduces_the_inagvad_table(corpus, capsys):
+    folder = corpus / "labels" / "inagvad"
+    scores = evaluated(capsys, folder / "reference", folder / "inaspeechsegmenter", "--collar=0.3")
+    assert scores["files"] == 217
+    assert (round(scores["vad_accuracy"], 3), round(scores["identification_error"], 3)) == (
+        0.93,
+        0.146,
+    )
+
+
+def test_evaluate_takes_the_folder_that_analyse_wrote(tmp_path, capsys):
+    call_command("analyse", SAMPLE, out=tmp_path / "out")
+    capsys.readouterr()
+    (tmp_path / "truth").mkdir()
+    shutil.copy(SAMPLE.with_name("labels.csv"), tmp_path / "truth" / "sample.csv")
+    assert evaluated(capsys, tmp_path / "truth", tmp_path / "out")["cue_uwa"] == 1
+    shutil.copy(SAMPLE.with_name("labels.csv"), tmp_path / "truth" / "hard.csv")
+    with pytest.raises(CommandError, match="no file for 1 references: hard"):
+        evaluated(capsys, tmp_path / "truth", tmp_path / "out")

@@ -9,7 +9,7 @@ from django.core.management import BaseCommand, CommandError
 
 from ml.errors import InputError
 from ml.formats.summary import summary
-from ml.formats.tables import write_speech_csv
+from ml.formats.writers import speech_only, write_csv
 from ml.fusion.settings import FusionSettings, Method
 from ml.pipeline import analyse
 from ml.voice.system import SYSTEMS
@@ -49,7 +49,7 @@ class Command(BaseCommand):
         system = SYSTEMS[options["system"]]
         fusion = analyse(file, system, options["track"], FusionSettings(Method(options["fusion"])))
         about = {"file": file.name, "system": system.name, "model_hash": system.model_hash}
-        (out / f"{stem}.csv").write_text(write_speech_csv(fusion.segments))
+        (out / f"{stem}.csv").write_text(write_csv(speech_only(fusion.segments)))
         (out / f"{stem}.json").write_text(json.dumps(about | summary(fusion), indent=2) + "\n")
         share = fusion.totals.female_share
         verdict = "no speech found" if share is None else f"women's share {share:.1%}"

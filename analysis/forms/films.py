@@ -3,33 +3,9 @@ from dataclasses import replace
 from typing import Any
 
 from django import forms
-from django.contrib.auth.forms import UserCreationForm
 
-from analysis.models import Genre, Movie, User
+from analysis.models import Genre, Movie
 from ml.fusion.settings import FusionSettings, Method
-
-METHOD_NAMES = {
-    Method.ANCHORED: "Recommended: the original's timing, checked against every other channel",
-    Method.ORIGINAL_MONO: "The original's mono mix alone",
-    Method.ORIGINAL_CENTRE: "The original's centre alone",
-    Method.ORIGINAL_BOTH: "Plain ROVER: the original's mono mix and centre",
-    Method.ALL_MONO: "Plain ROVER: every language's mono mix",
-    Method.ALL_CENTRES: "Plain ROVER: every language's centre",
-    Method.EVERYTHING: "Plain ROVER: everything",
-}
-
-
-class FirstAccountForm(UserCreationForm):
-    class Meta:
-        model = User
-        fields = ["username"]
-        help_texts = {"username": ""}
-
-    def __init__(self, *args: Any, **kwargs: Any) -> None:
-        super().__init__(*args, **kwargs)
-        self.instance.is_staff = self.instance.is_superuser = True
-        self.fields["password1"].help_text = "At least 8 characters, and not a common password."
-        self.fields["password2"].help_text = ""
 
 
 class FilmForm(forms.ModelForm):
@@ -69,7 +45,9 @@ class FusionForm(forms.Form):
         label="Original track", coerce=int, empty_value=None, required=False
     )
     method = forms.TypedChoiceField(
-        label="Combination", choices=METHOD_NAMES.items(), coerce=Method
+        label="Combination",
+        choices=[(method, method.description) for method in Method],
+        coerce=Method,
     )
     alpha = forms.FloatField(
         min_value=0,

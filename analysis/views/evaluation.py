@@ -1,0 +1,148 @@
+"""How right the figures are: on one film, and over all films that have a reference."""
+
+import statistics
+from collections.abc import Mapping, Sequence
+from itertools import groupby
+
+from django.http import HttpRequest, HttpResponse
+from django.shortcuts import get_object_or_404, render
+from django.views.decorators.http import require_safe
+from django_htmx.http import HttpResponseClientRefresh
+
+from analysis.charts import evaluation as charts
+from analysis.charts.lanes import MEANINGS
+from analysis.evaluations import RESULT, current_scores
+from analysis.models import AnnotationSet, Movie
+from ml.scoring.confusion import NOT_SPEECH
+from ml.scoring.scorecard import DEFAULT_COLLAR, MEASURES, Scorecard
+from ml.segments import GENDERS, Label
+
+LITTLE_SPEECH = 60  # s of one gender; scores on less are mostly chance
+
+
+@require_safe
+def film(request: HttpRequest, pk: int) -> HttpResponse:
+    movie = get_object_or_404(Movie.objects.select_related("result"), pk=pk)
+    references = list(movie.annotation_sets.references())
+    chosen = [r for r in references if str(r.pk) == request.GET.get("reference")] or _one_a_film(
+        references
+    )
+    scores = current_scores(chosen, ask="HX-Request" not in request.headers)
+    if "HX-Request" in request.headers:
+        return _refresh_when(len(scores) == len(chosen))
+    context: dict[str, object] = {
+        "film": movie,
+        "references": references,
+        "is_scoring": len(scores) < len(chosen),
+    }
+    if chosen:
+        context["reference"] = reference = chosen[0]
+        if outputs := scores.get(reference.pk):
+            context |= _tables([(output.name, [output.card]) for output in outputs])
+        if outputs and movie.result:
+            truth, ours = reference.annotations.segments(), movie.result.predictions.segments()
+            context["timeline"] = charts.against_reference(
+                truth, ours, reference.span, movie.result.duration
+            )
+            context["overhang"] = max(
+                0,
+                max((s.end for s in truth if s.label != Label.NONE), default=0)
+                - movie.result.duration,
+            )
+    return render(request, "evaluation/film.html", context)
+
+
+@require_safe
+def all_films(request: HttpRequest) -> HttpResponse:
+    references = _one_a_film(list(AnnotationSet.objects.references().select_related("movie")))
+    scores = current_scores(references, ask="HX-Request" not in request.headers)
+    if "HX-Request" in request.headers:
+        return _refresh_when(len(scores) == len(references))
+    context: dict[str, object] = {
+        "references": references,
+        "is_scoring": len(scores) < len(references),
+    }
+    by_name: dict[str, list[Scorecard]] = {}
+    films = []
+    for reference in references:
+        cards = {
+            output.name: output.card for output in scores.get(reference.pk, []) if output.pools
+        }
+        films.append((reference, cards[RESULT].figures() if RESULT in cards else None))
+        for name, card in cards.items():
+            by_name.setdefault(name, []).append(card)
+    if by_name and not context["is_scoring"]:
+        context |= _tables(sorted(by_name.items(), key=lambda item: item[0] != RESULT))
+        context |= {"films": films, "is_pooled": True}
+    return render(request, "evaluation/all.html", context)
+
+
+def _one_a_film(references: Sequence[AnnotationSet]) -> list[AnnotationSet]:
+    """The newest of each film, preferring those with gender."""
+    ranked = sorted(references, key=lambda reference: (reference.has_gender, reference.pk))
+    return list({reference.movie_id: reference for reference in ranked}.values())
+
+
+def _refresh_when(ready: bool) -> HttpResponse:
+    return HttpResponseClientRefresh() if ready else HttpResponse(status=204)
+
+
+def _tables(outputs: Sequence[tuple[str, Sequence[Scorecard]]]) -> dict[str, object]:
+    """For evaluation/_scores.html. Each output has one scorecard for each of its films."""
+    pooled = [sum(cards, Scorecard()) for _, cards in outputs]
+    figures = [
+        (total.figures(), [card.figures() for card in cards])
+        for total, (_, cards) in zip(pooled, outputs, strict=True)
+    ]
+    tables = []
+    for protocol, group in groupby(MEASURES, key=lambda key: MEASURES[key].protocol):
+        keys = list(group)
+        rows = [
+            (name, len(cards), [_cell(key, total, by_film) for key in keys])
+            for (name, cards), (total, by_film) in zip(outputs, figures, strict=True)
+        ]
+        tables.append((protocol, [MEASURES[key].title for key in keys], rows))
+    named = dict(zip((name for name, _ in outputs), pooled, strict=True))
+    first = pooled[0].whole
+    answers = [[gender] for gender in GENDERS] + [list(NOT_SPEECH)]
+    truths = {
+        MEANINGS[label]: [label] for label in (*GENDERS, Label.BOTH, Label.CHILD, Label.SPEECH)
+    }
+    truths[MEANINGS[Label.NONE]] = list(NOT_SPEECH)
+    return {
+        "tables": tables,
+        "collar": DEFAULT_COLLAR,
+        "first_name": outputs[0][0],
+        "matrix": [
+            (name, [first.seconds(truth, answer) for answer in answers])
+            for name, truth in truths.items()
+            if first.seconds(truth)
+        ],
+        "scarce": [
+            (whose, first.seconds([gender]))
+            for gender, whose in zip(GENDERS, ("women's", "men's"), strict=True)
+            if first.seconds(GENDERS) and first.seconds([gender]) < LITTLE_SPEECH
+        ],
+        "speech_roc": charts.roc_curves(
+            {n: card.speech for n, card in named.items()},
+            "Other sound called speech",
+            "Speech found",
+        ),
+        "gender_roc": charts.roc_curves(
+            {n: card.gender_where_spoken for n, card in named.items()},
+            "Men called women",
+            "Women called women",
+        ),
+    }
+
+
+def _cell(
+    key: str, total: Mapping[str, float | None], by_film: Sequence[Mapping[str, float | None]]
+) -> dict[str, float | None]:
+    values = [value for figures in by_film if (value := figures[key]) is not None]
+    several = len(values) > 1
+    return {
+        "value": total[key],
+        "mean": statistics.fmean(values) if several else None,
+        "deviation": statistics.stdev(values) if several else None,
+    }

@@ -1,0 +1,34 @@
+"""A subtitle cue, and which of its text is spoken."""
+
+import html
+import re
+from typing import NamedTuple
+
+MAX_CUES = 50_000
+
+_DESCRIPTION = re.compile(r"\[[^\[\]]*\]|\([^()]*\)|（[^（）]*）|【[^【】]*】|\*[^*]*\*")
+# From a note to the next note or speaker's dash; lyrics often run over both lines of a cue.
+_LYRICS = re.compile(r"[♪♫♬]+.*?(?:[♪♫♬]+|(?=\n\s*[-–])|\Z)|^[-– ]*#\s.*?(?:#|\Z)", re.S | re.M)
+_SPEAKER = re.compile(r"^[-– ]*[A-ZÀ-Þ][A-ZÀ-Þ\d .'#]*:", re.M)
+
+
+def plain_text(marked_up: str) -> str:
+    """Without ASS or HTML tags. Every subtitle reader that we use gives ASS's line breaks."""
+    bare = re.sub(r"\{[^{}]*\}|</?[a-zA-Z][^<>]*>", "", marked_up).replace("\\h", " ")
+    lines = (" ".join(line.split()) for line in re.split(r"\\[nN]|\n", html.unescape(bare)))
+    return "\n".join(filter(None, lines))
+
+
+class Cue(NamedTuple):
+    start: float
+    end: float
+    text: str
+
+    @property
+    def is_dialogue(self) -> bool:
+        """Sound descriptions and song lyrics are not."""
+        text = _DESCRIPTION.sub("", self.text)
+        if len(re.findall("[♪♫♬]", text)) == 1 and text.rstrip().endswith(tuple("♪♫♬")):
+            return False  # the end of a lyric that began in an earlier cue
+        spoken = _SPEAKER.sub("", _LYRICS.sub("", text))
+        return self.end > self.start and any(character.isalnum() for character in spoken)

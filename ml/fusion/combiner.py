@@ -1,0 +1,53 @@
+"""The timelines that a film's placed tracks give, alone and by each method."""
+
+from collections.abc import Sequence
+
+from ml.channels import Channel
+from ml.fusion.anchored import anchored, pooled, with_dubs
+from ml.fusion.placement import Placed
+from ml.fusion.rover import rover
+from ml.fusion.settings import FusionSettings, Method
+from ml.segments import GENDERS, Label, Segment
+from ml.timeline import one_at_a_time, spans_of, without
+from ml.voice.frames import Frames
+from ml.voice.segmenter import Segmenter
+
+
+class Combiner:
+    def __init__(self, placed: Sequence[Placed], segmenter: Segmenter) -> None:
+        """The original comes first."""
+        self._voters = [track for track in placed if track.role.votes]
+        self._segmenter = segmenter
+        self.frames = {
+            Channel(track.heard.track.index, mix): frames
+            for track in placed
+            for mix, frames in track.frames.items()
+        }
+        self.timelines = {channel: segmenter.segments(f) for channel, f in self.frames.items()}
+
+    def channels(self, method: Method) -> list[Channel]:
+        voters = self._voters if method.uses_dubs else self._voters[:1]
+        return [Channel(t.heard.track.index, mix) for t in voters for mix in method.mixes(t.usable)]
+
+    def combine(self, settings: FusionSettings) -> list[Segment]:
+        timelines = [self.timelines[channel] for channel in self.channels(settings.method)]
+        if len(timelines) == 1:
+            return timelines[0]
+        if settings.method is Method.ANCHORED:
+            original, *dubs = self._opinions()
+            return anchored(original, dubs, self._segmenter, settings.alpha)
+        spoken = [[s for s in timeline if s.label in GENDERS] for timeline in timelines]
+        speech = one_at_a_time(rover(spoken, settings.alpha, settings.silence_confidence))
+        sung = [segment for segment in timelines[0] if segment.label is Label.SINGING]
+        return sorted(speech + without(sung, spans_of(speech)))
+
+    def combined_frames(self, method: Method) -> Frames | None:
+        """Plain ROVER votes on segments, and has no frames."""
+        first, *others = self.channels(method)
+        if not others:
+            return self.frames[first]
+        original, *dubs = self._opinions()
+        return with_dubs(original, dubs) if method is Method.ANCHORED else None
+
+    def _opinions(self) -> list[Frames]:
+        return [pooled({mix: track.frames[mix] for mix in track.usable}) for track in self._voters]

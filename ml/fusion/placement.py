@@ -1,0 +1,65 @@
+"""Gives each track its role, and moves it onto the original's clock."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+from ml.channels import Mix
+from ml.fusion.anchored import pooled
+from ml.fusion.likeness import Likeness
+from ml.fusion.roles import Role, aligned, find_original, judge, ranked
+from ml.fusion.settings import FusionSettings
+from ml.voice.frames import Frames
+from ml.voice.hearing import HeardTrack
+
+
+@dataclass(frozen=True)
+class Placed:
+    heard: HeardTrack
+    role: Role
+    late: int  # frames
+    frames: dict[Mix, Frames]
+    usable: list[Mix]
+
+
+def place(heard: Sequence[HeardTrack], settings: FusionSettings) -> list[Placed]:
+    """The original first."""
+    length = max(len(track.frames[Mix.MONO]) for track in heard)
+    by_index = {track.track.index: track for track in heard}
+    usable = {index: _usable_mixes(track) for index, track in by_index.items()}
+    opinions = {
+        index: pooled({mix: track.frames[mix] for mix in usable[index]}).shifted(0, length)
+        for index, track in by_index.items()
+    }
+    candidates = [track.track for track in heard]
+    first = settings.original
+    if first is None:
+        first = find_original(
+            [t for t in candidates if t.index not in settings.exclude] or candidates, opinions
+        )
+
+    placed, voters = [], [opinions[first]]
+    for track in sorted(ranked(candidates), key=lambda track: track.index != first):
+        role, late = Role.ORIGINAL, 0
+        if track.index != first:
+            opinion, late = aligned(opinions[first], opinions[track.index])
+            if track.index in settings.exclude:
+                role = Role.REJECTED
+            elif track.index in settings.include:
+                role = Role.CHOSEN
+            else:
+                role = judge(track, opinion, opinions[first], voters)
+            if role.votes:
+                voters.append(opinion)
+        own = by_index[track.index]
+        frames = {mix: own.frames[mix].shifted(-late, length) for mix in Mix if mix in own.frames}
+        placed.append(Placed(own, role, late, frames, usable[track.index]))
+    return placed
+
+
+def _usable_mixes(heard: HeardTrack) -> list[Mix]:
+    """A centre is of no use where the 5.1 is stereo padded out, or the dialogue lies elsewhere."""
+    centre = heard.frames.get(Mix.CENTRE)
+    if centre is None:
+        return [Mix.MONO]
+    likeness = Likeness.of(heard.frames[Mix.MONO], centre)
+    return list(Mix) if likeness.speech > 0.75 * likeness.original_speech else [Mix.MONO]
