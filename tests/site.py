@@ -1,66 +1,18 @@
-"""The real site with its real workers, started as users start it, and a real browser."""
+"""Fixtures: the real site with its workers, and a real browser."""
 
 import os
 import re
 import shutil
-import signal
-import socket
 import subprocess
 import sys
-import time
 from urllib.parse import quote
 
-import psutil
 import pytest
 from django.conf import settings
 from django.db import connection
 from playwright.sync_api import expect, sync_playwright
 
-PASSWORD = "a long password"
-
-
-def wait_for(condition, seconds=60):
-    deadline = time.monotonic() + seconds
-    while not (value := condition()):
-        assert time.monotonic() < deadline, "timed out"
-        time.sleep(0.05)
-    return value
-
-
-class Site:
-    def __init__(self, folder, command=(sys.executable, "-m", "mediagender"), **environment):
-        with socket.socket() as probe:
-            probe.bind(("127.0.0.1", 0))
-            self.port = probe.getsockname()[1]
-        self.url = f"http://127.0.0.1:{self.port}"
-        self.folder = folder
-        self.command = [*command, "serve", "--port", str(self.port)]
-        self.environment = os.environ | {
-            "DJANGO_SETTINGS_MODULE": "mediagender.settings",
-            "MEDIAGENDER_DATA": str(folder / "data"),
-            **environment,
-        }
-
-    def start(self):
-        log = self.folder / "site.log"
-        with log.open("w") as file:
-            self.process = psutil.Popen(
-                self.command, env=self.environment, cwd=self.folder, stdout=file, stderr=file
-            )
-        wait_for(lambda: "Ctrl-C" in log.read_text() or self.process.poll() is not None, 180)
-        assert self.process.poll() is None, log.read_text()
-        link = re.search(r"http\S+/setup/\S+", log.read_text())
-        self.setup_link = link and link[0]
-        return self
-
-    def stop(self):
-        if self.process.poll() is None:
-            self.process.send_signal(signal.SIGINT)
-        return self.process.wait(20)
-
-    def worker(self, queue):
-        (found,) = (p for p in self.process.children() if f"--queues={queue}" in p.cmdline())
-        return found
+from benchmarks.running_site import Site
 
 
 @pytest.fixture
@@ -71,7 +23,8 @@ def site(transactional_db, tmp_path):
         url = f"sqlite:///{database['NAME']}"
     else:
         url = re.sub(r"/[^/]*$", "/" + quote(database["NAME"]), os.environ["DATABASE_URL"])
-    site = Site(tmp_path, DATABASE_URL=url, MEDIAGENDER_SECRET_KEY=settings.SECRET_KEY).start()
+    shared = {"DATABASE_URL": url, "CELERY_BROKER_URL": os.environ.get("CELERY_BROKER_URL", "")}
+    site = Site(tmp_path, MEDIAGENDER_SECRET_KEY=settings.SECRET_KEY, **shared).start()
     yield site
     site.stop()
 
@@ -99,11 +52,6 @@ def page(site, _browser_path, monkeypatch):
         page.on(
             "request", lambda r: r.url.startswith((site.url, "data:", "blob:")) or faults.append(r)
         )
-        page.goto(site.setup_link)
-        page.get_by_label("Username").fill("ada")
-        page.get_by_label("Password:", exact=True).fill(PASSWORD)
-        page.get_by_label("Password confirmation").fill(PASSWORD)
-        page.get_by_role("button", name="Create account").click()
-        page.wait_for_url(site.url + "/")
+        site.create_account(page)
         yield page
         assert faults == []

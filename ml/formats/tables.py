@@ -1,5 +1,6 @@
 """Label tables: with a header in any spelling, or without one in the field's usual layouts."""
 
+import re
 from collections.abc import Iterator
 from dataclasses import dataclass
 from itertools import pairwise
@@ -56,6 +57,7 @@ def read_table(lines: list[Line], separator: str = "") -> Table:
     if not lines:
         raise InputError("The file is empty.")
     columns, body = _with_header(lines) or _without_header(lines, separator)
+    _refuse_thousands(body, columns)
     if "start" in columns:
         return Table([_row(f"Line {number}", cells, columns) for number, cells in body])
     return Table(list(_between_changes(body, columns)), is_open_ended=True)
@@ -114,6 +116,27 @@ def _without_header(lines: list[Line], separator: str) -> tuple[Columns, list[Li
                 raise InputError(f"Line {later} has more cells than line {number}.")
         return {role: (index, 1) for index, role in enumerate(roles)}, lines[position:]
     raise InputError("No labels were found. A table needs start, end and label columns.")
+
+
+def _refuse_thousands(body: list[Line], columns: Columns) -> None:
+    """1,200 is a decimal only if the file's other times bear that out."""
+    roles = [role for role in _TIMES if role in columns]
+    times = [(number, _cell(cells, columns, role)) for number, cells in body for role in roles]
+    digits = "{0,2}" if any(columns[role][1] > 1 for role in roles) else "?"  # ms run higher
+    unclear = re.compile(rf"[1-9]\d{digits}[.,]\d{{3}}")
+    clear = [text for _, text in times if ":" not in text and not unclear.fullmatch(text)]
+    decimal_marks = {match[1] for text in clear if (match := re.search(r"([.,])\d+$", text))}
+    has_hundreds = any(len(text) > 2 and text.isdecimal() for text in clear)
+    for number, text in times:
+        if (
+            unclear.fullmatch(text)
+            and text[-4] not in decimal_marks
+            and (decimal_marks or has_hundreds)
+        ):
+            raise InputError(
+                f'Line {number}: "{text}" may be a decimal or have a thousands separator. '
+                "Save the times without thousands separators."
+            )
 
 
 def _cell(cells: list[str], columns: Columns, role: str) -> str:

@@ -78,6 +78,8 @@ def test_a_workbook():
         ("start,end,label\n-1,2,F", 'Line 2: "-1" is not a time'),
         ("start,end,label\nnan,2,F", 'Line 2: "nan" is not a time'),
         ("start,end,label\n1,5,4,2,F", "Line 2 has more cells than the header"),
+        ('start,end,label\n7.5,9,F\n"1,200","1,202",M', 'Line 3: "1,200" may be a decimal'),
+        ("start;end;label\n990;998;F\n1.200;1.202;M", 'Line 3: "1.200" may be a decimal'),
         ("1,5,4,2,F", "Line 1: it is not clear what the columns are"),
         ("0.5,oops,F\n1,2,F", "Line 1: it is not clear"),
         ("00:00:01:12,00:00:02:00,F", "Line 1: .* counts frames"),

@@ -11,8 +11,8 @@ from urllib.request import urlopen
 import pytest
 
 from analysis.library import SAMPLE
+from benchmarks.running_site import Site
 from mediagender.data_folder import ROOT
-from tests.site import Site
 from tests.sounds import TRUE_SHARE
 
 

@@ -5,8 +5,8 @@ from playwright.sync_api import expect
 
 from analysis.models import Annotation, AnnotationSet, Movie
 from benchmarks.media_files import TrackToWrite, write_film
+from benchmarks.running_site import wait_for
 from ml.formats.writers import write_subrip
-from tests.site import wait_for
 from tests.sounds import TRUTH, scene
 from tests.system.test_browser import add, click_timeline
 

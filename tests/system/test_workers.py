@@ -13,7 +13,7 @@ from tusclient.client import TusClient
 from analysis.library import SAMPLE, cancel_analysis
 from analysis.models import Analysis, Movie, Result, User
 from benchmarks.media_files import TrackToWrite, write_film
-from tests.site import wait_for
+from benchmarks.running_site import wait_for
 from tests.sounds import TRUE_SHARE, scene
 
 
@@ -87,5 +87,5 @@ def test_ctrl_c_stops_everything_and_the_next_start_goes_on(site, upload, long_f
         socket.create_connection(("127.0.0.1", site.port))
     assert Analysis.objects.values_list("state", "attempts").get() == ("queued", 0)
 
-    assert site.start().setup_link is None
+    assert site.start().setup_link == ""
     assert finished(movie).female_share == pytest.approx(TRUE_SHARE, abs=0.02)

@@ -1,0 +1,83 @@
+"""The real site with its real workers, started as users start it. Tests use it too."""
+
+import os
+import re
+import signal
+import socket
+import sys
+import time
+from collections.abc import Callable, Sequence
+from pathlib import Path
+from typing import Self, TypeVar
+
+import psutil
+from playwright.sync_api import Page
+
+PASSWORD = "a long password"
+
+Value = TypeVar("Value")
+
+
+def wait_for(condition: Callable[[], Value], seconds: float = 60) -> Value:
+    deadline = time.monotonic() + seconds
+    while not (value := condition()):
+        if time.monotonic() > deadline:
+            raise TimeoutError
+        time.sleep(0.05)
+    return value
+
+
+def free_port() -> int:
+    with socket.socket() as probe:
+        probe.bind(("127.0.0.1", 0))
+        return probe.getsockname()[1]
+
+
+class Site:
+    def __init__(
+        self,
+        folder: Path,
+        command: Sequence[str] = (sys.executable, "-m", "mediagender"),
+        **environment: str,
+    ) -> None:
+        self.port = free_port()
+        self.url = f"http://127.0.0.1:{self.port}"
+        self.folder = folder
+        self.command = [*command, "serve", "--port", str(self.port)]
+        self.environment = os.environ | {
+            "DJANGO_SETTINGS_MODULE": "mediagender.settings",
+            "MEDIAGENDER_DATA": str(folder / "data"),
+            "DATABASE_URL": "",  # never the services of a real installation
+            "CELERY_BROKER_URL": "",
+            **environment,
+        }
+
+    def start(self) -> Self:
+        log = self.folder / "site.log"
+        with log.open("w") as file:
+            self.process = psutil.Popen(
+                self.command, env=self.environment, cwd=self.folder, stdout=file, stderr=file
+            )
+        wait_for(lambda: "Ctrl-C" in log.read_text() or self.process.poll() is not None, 180)
+        if self.process.poll() is not None:
+            raise RuntimeError(log.read_text())
+        link = re.search(r"http\S+/setup/\S+", log.read_text())
+        self.setup_link = link[0] if link else ""
+        return self
+
+    def stop(self) -> int:
+        if self.process.poll() is None:
+            self.process.send_signal(signal.SIGINT)
+        return self.process.wait(20)
+
+    def worker(self, queue: str) -> psutil.Process:
+        (found,) = (p for p in self.process.children() if f"--queues={queue}" in p.cmdline())
+        return found
+
+    def create_account(self, page: Page) -> None:
+        page.goto(self.setup_link)
+        page.get_by_label("Username").fill("ada")
+        page.get_by_label("Password:", exact=True).fill(PASSWORD)
+        page.get_by_label("Password confirmation").fill(PASSWORD)
+        page.get_by_role("button", name="Create account").click()
+        page.wait_for_url(self.url + "/")
