@@ -165,5 +165,5 @@ class Review:
             return None
         reviewed = without(predictions, spans_of(corrections)) + corrections
         excluded = movie.result.settings["excluded_spans"] if movie.result else []
-        seconds = seconds_by_label(without(reviewed, map(tuple, excluded)))
+        seconds = seconds_by_label(without(reviewed, excluded))
         return cls(corrections, share(seconds[Label.FEMALE], seconds[Label.MALE]))

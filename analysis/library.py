@@ -1,8 +1,10 @@
 """What people can do to a film. Views, the admin and commands all come through here."""
 
 import hashlib
+import re
 import shutil
 import uuid
+from collections.abc import Iterable
 from dataclasses import asdict
 from functools import partial
 from pathlib import Path
@@ -12,6 +14,8 @@ from django.db import transaction
 from django.utils import timezone
 
 from analysis import tasks
+from analysis.hashes import same_film
+from analysis.intake.matching import FilmIndex
 from analysis.models import Analysis, Movie, User
 from analysis.models.runs import State
 from analysis.titles import suggest
@@ -25,19 +29,56 @@ SAMPLE = Path(__file__).parent / "sample" / "sample.mp4"
 def add_film(file: str, file_name: str, sha256: str, user: User | None) -> Movie:
     """Takes over a file in the media folder. If its film is here already, that is returned."""
     path = Path(settings.MEDIA_ROOT, file)
-    title, year = suggest(file_name)
-    details = {"file": file, "file_name": file_name, "size": path.stat().st_size, "added_by": user}
-    movie, is_new = Movie.objects.get_or_create(
-        sha256=sha256, defaults=details | {"title": title, "year": year}
-    )
-    if is_new:
-        start_analysis(movie)
-    elif movie.path.exists():
+    movie = same_film(path, sha256)
+    if movie is None:
+        movie = awaited(new_film(file, file_name, user), Movie.objects.filter(file="", size=0))
+        movie.sha256 = sha256
+        admit(movie)
+    elif movie.file and movie.path.exists():
         transaction.on_commit(path.unlink)
-    else:  # uploading it again is how a lost file is put back
+    else:  # uploading it again is how removed or lost media is put back
+        Movie.objects.filter(pk=movie.pk).update(file=file)
         movie.file = file
-        movie.save(update_fields=["file"])
     return movie
+
+
+def new_film(file: str, file_name: str, user: User | None) -> Movie:
+    """Not yet saved."""
+    title, year = suggest(file_name)
+    imdb_id = re.search(r"tt\d{7,10}", f"{file_name} {Path(file).parent.name}")
+    movie = Movie(file=file, file_name=file_name[-255:], title=title, year=year, added_by=user)
+    movie.size, movie.imdb_id = movie.path.stat().st_size, imdb_id[0] if imdb_id else ""
+    return movie
+
+
+def awaited(movie: Movie, gaps: Iterable[Movie]) -> Movie:
+    """The sheet row that was waiting for this file, now with the file; or else the film itself."""
+    waiting = FilmIndex(gaps).find(movie.file_name, movie.imdb_id, movie.title, movie.year)
+    if len(waiting.films) != 1 or waiting.conflict:
+        return movie
+    gap = waiting.films[0]
+    gap.file, gap.file_name, gap.size = movie.file, movie.file_name, movie.size
+    return gap
+
+
+@transaction.atomic
+def admit(movie: Movie) -> None:
+    movie.save()
+    link_edition(movie)
+    start_analysis(movie)
+
+
+def link_edition(movie: Movie) -> None:
+    """The same IMDb id, or the same title and year, make a later film an edition of an earlier."""
+    if movie.edition_of_id or not (movie.imdb_id or movie.year) or movie.editions.exists():
+        return
+    earlier = Movie.objects.filter(pk__lt=movie.pk, edition_of=None).order_by("pk")
+    first = earlier.filter(imdb_id=movie.imdb_id).first() if movie.imdb_id else None
+    if not first and movie.year:
+        namesakes = earlier.filter(title__iexact=movie.title, year=movie.year, series=movie.series)
+        first = (namesakes.filter(imdb_id="") if movie.imdb_id else namesakes).first()
+    if first:
+        Movie.objects.filter(pk=movie.pk).update(edition_of=first)
 
 
 def add_sample(user: User) -> Movie:
@@ -53,7 +94,7 @@ def add_sample(user: User) -> Movie:
 def start_analysis(movie: Movie, system: str = "default") -> None:
     """Does nothing if one is under way. The current result stays until a new one is in."""
     _lock(movie)
-    if not movie.analyses.active().exists():
+    if movie.file and not movie.analyses.active().exists():
         movie.analyses.create(system=system)
         # If the queue is down the row still stands, and the sweep will find it.
         transaction.on_commit(lambda: tasks.work.delay(), robust=True)
@@ -76,9 +117,19 @@ def change_fusion(movie: Movie, wanted: FusionSettings) -> None:
 
 
 @transaction.atomic
-def delete_film(movie: Movie) -> None:
-    for path in (movie.path, movie.preview_path, movie.peaks_path):
+def remove_media(movie: Movie) -> None:
+    """Results and labels stay. A file that was read in place is left where it is."""
+    cancel_analysis(movie)
+    Movie.objects.filter(pk=movie.pk).update(file="", preview_track=None)
+    for path in (movie.preview_path, movie.peaks_path, *([movie.path] if movie.owns_file else [])):
         transaction.on_commit(partial(path.unlink, missing_ok=True))
+
+
+@transaction.atomic
+def delete_film(movie: Movie) -> None:
+    remove_media(movie)
+    if heir := movie.editions.order_by("pk").first():  # its other editions still count once
+        movie.editions.exclude(pk=heir.pk).update(edition_of=heir)
     movie.delete()
 
 

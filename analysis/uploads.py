@@ -3,6 +3,7 @@
 import errno
 import hashlib
 import os
+import re
 import shutil
 from datetime import timedelta
 from functools import lru_cache
@@ -34,7 +35,11 @@ class UploadError(Exception):
         self.status = status
 
 
-def begin(user: User, file_name: str, length: int, fingerprint: str) -> Upload:
+def begin(user: User, file_name: str, length: int, fingerprint: str = "") -> Upload:
+    file_name, fingerprint = (
+        re.sub(r"[\x00-\x1f\x7f]", " ", t).strip() for t in (file_name, fingerprint[:100])
+    )
+    file_name = re.split(r"[/\\]", file_name)[-1][-255:] or "Untitled"
     if length == 0:
         raise UploadError(400, "The file is empty.")
     if length > MAX_BYTES:

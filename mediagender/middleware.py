@@ -1,8 +1,12 @@
 from collections.abc import Callable
 
 from django.contrib.auth.middleware import LoginRequiredMiddleware
-from django.http import HttpRequest, HttpResponse, HttpResponseBase
+from django.http import HttpRequest, HttpResponse, HttpResponseBase, JsonResponse
 from django_htmx.http import HttpResponseClientRefresh
+
+from analysis.models import Token
+
+TOKEN_PATHS = ("/api/", "/uploads/", "/exports/")
 
 View = Callable[[HttpRequest], HttpResponseBase]
 
@@ -23,6 +27,22 @@ def content_security_policy(get_response: View) -> View:
     return middleware
 
 
+def bearer_tokens(get_response: View) -> View:
+    """A request with a token is its owner's, whatever cookies it has."""
+
+    def middleware(request: HttpRequest) -> HttpResponseBase:
+        scheme, _, secret = request.headers.get("Authorization", "").partition(" ")
+        if scheme.lower() == "bearer" and request.path.startswith(TOKEN_PATHS):
+            if (owner := Token.owner_of(secret.strip())) is None:
+                return JsonResponse({"detail": "This token is unknown or revoked."}, status=401)
+            request.user = owner
+            # Another site cannot make a browser send this header, so there is nothing to forge.
+            request._dont_enforce_csrf_checks = True  # type: ignore[attr-defined]
+        return get_response(request)
+
+    return middleware
+
+
 class LoginRequired(LoginRequiredMiddleware):
     """Scripts would follow a redirect and take the login page for their answer."""
 
@@ -32,4 +52,6 @@ class LoginRequired(LoginRequiredMiddleware):
         if "Tus-Resumable" in request.headers:
             advice = "You are signed out. Sign in and add the file again."
             return HttpResponse(advice, "text/plain", status=401)
+        if request.path.startswith("/api/films"):
+            return JsonResponse({"detail": "Send a token: Authorization: Bearer ..."}, status=401)
         return super().handle_no_permission(request, view_func)

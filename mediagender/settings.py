@@ -26,6 +26,7 @@ INSTALLED_APPS = [
     "django.contrib.sessions",
     "django.contrib.staticfiles",
     "django_htmx",
+    "ninja",  # for its own copy of Swagger UI
 ]
 MIDDLEWARE = [
     "django.middleware.security.SecurityMiddleware",
@@ -35,6 +36,7 @@ MIDDLEWARE = [
     "django.middleware.common.CommonMiddleware",
     "django.middleware.csrf.CsrfViewMiddleware",
     "django.contrib.auth.middleware.AuthenticationMiddleware",
+    "mediagender.middleware.bearer_tokens",
     "django_htmx.middleware.HtmxMiddleware",
     "mediagender.middleware.LoginRequired",
     "django.contrib.messages.middleware.MessageMiddleware",

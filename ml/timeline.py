@@ -68,6 +68,8 @@ def union(spans: Iterable[Span]) -> list[Span]:
 def without(segments: Iterable[Segment], spans: Iterable[Span]) -> list[Segment]:
     """What is left of the segments outside the spans."""
     holes = np.array(union(spans), float).reshape(-1, 2)
+    if not len(holes):
+        return list(segments)
     left = []
     for segment in segments:
         first = np.searchsorted(holes[:, 1], segment.start, "right")

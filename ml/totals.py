@@ -6,7 +6,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from ml.segments import GENDERS, Label, Segment
-from ml.timeline import CODES, label_codes, pieces, spans_of
+from ml.timeline import CODES, Span, label_codes, pieces, seconds_by_bin, spans_of, without
 
 LONGEST_PAUSE_IN_TURN = 2.0  # s
 DOUBTFUL = 0.75  # a confidence under this
@@ -34,14 +34,18 @@ class Totals:
     male_turns: int
     longest_without_female: float
     first_voice: str  # a label, or empty
+    excluded_seconds: float = 0
 
     @property
     def female_share(self) -> float | None:
         return share(self.female_seconds, self.male_seconds)
 
     @classmethod
-    def of(cls, segments: Sequence[Segment], duration: float) -> "Totals":
+    def of(
+        cls, segments: Sequence[Segment], duration: float, excluded: Sequence[Span] = ()
+    ) -> "Totals":
         """A turn lasts until the other gender speaks or nobody does for a while."""
+        segments = without(segments, excluded)
         seconds = seconds_by_label(segments)
         spoken = sorted(segment for segment in segments if segment.label in GENDERS)
         turns = [
@@ -56,13 +60,17 @@ class Totals:
             *(t for s in spoken if s.label == Label.FEMALE for t in (s.start, s.end)),
             duration,
         ]
+        left_out = seconds_by_bin(
+            [Segment(*span, Label.IGNORE) for span in excluded], Label.IGNORE, np.array(edges)
+        )
         return cls(
+            excluded_seconds=round(float(left_out.sum()), 3),
             female_seconds=seconds[Label.FEMALE],
             male_seconds=seconds[Label.MALE],
             singing_seconds=seconds[Label.SINGING],
             doubtful_seconds=round(sum(s.duration for s in spoken if s.confidence < DOUBTFUL), 3),
             female_turns=turns.count(Label.FEMALE),
             male_turns=turns.count(Label.MALE),
-            longest_without_female=round(float(np.diff(edges)[::2].max()), 3),
+            longest_without_female=round(float((np.diff(edges) - left_out)[::2].max()), 3),
             first_voice=str(turns[0]) if turns else "",
         )

@@ -3,12 +3,17 @@ from typing import Any
 from django.contrib import admin
 from django.http import HttpRequest
 
-from analysis.models import Genre, Movie
+from analysis.models import AllowedFolder, Collection, Field, Genre, Movie
 
 
-@admin.register(Genre)
-class GenreAdmin(admin.ModelAdmin):
+@admin.register(Collection, Field, Genre)
+class NamedAdmin(admin.ModelAdmin):
     search_fields = ["name"]
+
+
+@admin.register(AllowedFolder)
+class AllowedFolderAdmin(admin.ModelAdmin):
+    pass
 
 
 @admin.register(Movie)
@@ -17,7 +22,8 @@ class MovieAdmin(admin.ModelAdmin):
 
     list_display = ["title", "year", "file_name", "added"]
     search_fields = ["title", "file_name"]
-    autocomplete_fields = ["genres"]
+    autocomplete_fields = ["genres", "collections"]
+    exclude = ["edition_of"]
     readonly_fields = ["file_name", "size", "sha256", "added", "added_by"]
 
     def has_add_permission(self, request: HttpRequest) -> bool:
@@ -27,4 +33,5 @@ class MovieAdmin(admin.ModelAdmin):
         return False
 
     def save_model(self, request: HttpRequest, obj: Movie, form: Any, change: bool) -> None:
-        obj.save(update_fields=["title", "year", "notes"])  # workers write the other fields
+        # Only what was changed here: workers write the other fields.
+        obj.save(update_fields=set(form.changed_data) - set(self.autocomplete_fields))

@@ -1,5 +1,6 @@
 from typing import Any
 
+from django import forms
 from django.contrib.auth.forms import UserCreationForm
 
 from analysis.models import User
@@ -16,3 +17,7 @@ class FirstAccountForm(UserCreationForm):
         self.instance.is_staff = self.instance.is_superuser = True
         self.fields["password1"].help_text = "At least 8 characters, and not a common password."
         self.fields["password2"].help_text = ""
+
+
+class TokenForm(forms.Form):
+    name = forms.CharField(label="What a new token is for", max_length=100)

@@ -3,9 +3,15 @@ from dataclasses import replace
 from typing import Any
 
 from django import forms
+from django.db.models import Q
 
 from analysis.models import Genre, Movie
+from ml.clock import clock_time
+from ml.errors import InputError
+from ml.formats.cells import parse_time
+from ml.formats.film_sheet import split_genres
 from ml.fusion.settings import FusionSettings, Method
+from ml.timeline import Span, union
 
 
 class FilmForm(forms.ModelForm):
@@ -15,23 +21,41 @@ class FilmForm(forms.ModelForm):
         max_length=1000,
         help_text="Separated by commas: Drama, Comedy",
     )
-    field_order = ["title", "year", "genre_names", "notes"]
+    field_order = ["title", "year", "genre_names"]
 
     class Meta:
         model = Movie
-        fields = ["title", "year", "notes"]
+        fields = [
+            "title",
+            "year",
+            "imdb_id",
+            "series",
+            "stated_minutes",
+            "edition_of",
+            "is_dub",
+            "notes",
+        ]
         widgets = {"notes": forms.Textarea({"rows": 3})}
 
     def __init__(self, *args: Any, **kwargs: Any) -> None:
         super().__init__(*args, **kwargs)
         self.initial["genre_names"] = ", ".join(map(str, self.instance.genres.all()))
+        # A list of the whole library would be endless, and editions share a title or a year.
+        film = self.instance
+        alike = Q(title__istartswith=film.title[:4]) | Q(pk=film.edition_of_id)
+        alike |= Q(year=film.year) if film.year else Q()
+        candidates = (
+            Movie.objects.filter(alike, edition_of=None).exclude(pk=film.pk).order_by("title")
+        )
+        edition_of: Any = self.fields["edition_of"]
+        edition_of.queryset = candidates.none() if film.editions.exists() else candidates
+        edition_of.label_from_instance = lambda other: f"{other}: {other.file_name}"
 
-    def clean_genre_names(self) -> list[str]:
-        parts = re.split(r"[,;|/]", self.cleaned_data["genre_names"])
-        names = [" ".join(part.split()) for part in parts if part.strip()]
-        if any(len(name) > 60 for name in names):
-            raise forms.ValidationError("A genre's name has at most 60 characters.")
-        return names
+    def clean_genre_names(self) -> tuple[str, ...]:
+        try:
+            return split_genres(self.cleaned_data["genre_names"])
+        except InputError as error:
+            raise forms.ValidationError(str(error)) from error
 
     def save(self, commit: bool = True) -> Movie:
         # Only these fields: a worker may have given the film its result since it was loaded.
@@ -94,3 +118,67 @@ class FusionForm(forms.Form):
 
     def _marked(self, use: str) -> list[int]:
         return [t.index for t in self._tracks if self.cleaned_data.get(f"track_{t.index}") == use]
+
+
+class ExcludeForm(forms.Form):
+    spans = forms.CharField(
+        label="Spans to leave out",
+        required=False,
+        max_length=5000,
+        widget=forms.Textarea({"rows": 4}),
+        help_text="One a line, such as 0:00 - 2:10 or 1:48:30 - end.",
+    )
+
+    def __init__(self, movie: Movie, data: Any = None) -> None:
+        self._current = FusionSettings.from_dict(movie.fusion_settings)
+        self._duration = movie.result.duration if movie.result else 0
+        lines = (
+            f"{clock_time(start)} - {'end' if end >= self._duration else clock_time(end)}"
+            for start, end in self._current.excluded_spans
+        )
+        super().__init__(data, initial={"spans": "\n".join(lines)}, label_suffix="")
+
+    def clean_spans(self) -> list[Span]:
+        spans = []
+        for line in filter(str.strip, self.cleaned_data["spans"].lower().splitlines()):
+            times = [
+                self._duration if t == "end" else parse_time(t)
+                for t in re.split(r"\s*(?:-|–|to)\s*", line.strip())
+            ]
+            if (
+                len(times) != 2
+                or times[0] is None
+                or times[1] is None
+                or not times[0] < min(times[1], self._duration)
+            ):
+                raise forms.ValidationError(f'"{line[:40]}" is not a span within the film.')
+            spans.append((times[0], min(times[1], self._duration)))
+        return union(spans)
+
+    def settings(self) -> FusionSettings:
+        return replace(self._current, excluded_spans=self.cleaned_data["spans"])
+
+
+class BulkForm(forms.Form):
+    ACTIONS = {
+        "compare": "Compare",
+        "collect": "Add to a collection",
+        "uncollect": "Take out of a collection",
+        "series": "Put in a series",
+        "analyse": "Analyse again",
+        "remove_media": "Remove media…",
+        "delete": "Delete…",
+    }
+
+    chosen = forms.ModelMultipleChoiceField(
+        Movie.objects.all(), error_messages={"required": "Tick some films first."}
+    )
+    action = forms.ChoiceField(label="With the ticked films", choices=ACTIONS.items())
+    name = forms.CharField(label="Collection or series", required=False, max_length=100)
+
+    def clean(self) -> None:
+        if self.cleaned_data.get("action") in (
+            "collect",
+            "uncollect",
+        ) and not self.cleaned_data.get("name"):
+            raise forms.ValidationError("Name the collection.")

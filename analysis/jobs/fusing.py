@@ -55,6 +55,11 @@ def _store(analysis: Analysis, settings: FusionSettings, fusion: Fusion) -> None
         analysis=analysis,
         settings=asdict(settings),
         original_track=fusion.original,
+        original_is_dub=fusion.original_is_dub,
+        lowest_agreement=min(
+            (c.agreement for c in fusion.channels if c.used and c.agreement is not None),
+            default=None,
+        ),
         duration=fusion.duration,
         cut_short=fusion.cut_short,
         warnings=fusion.warnings,

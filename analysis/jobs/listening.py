@@ -7,6 +7,7 @@ from dataclasses import asdict
 from django.db import InterfaceError, OperationalError, transaction
 from django.utils import timezone
 
+from analysis.hashes import file_hash
 from analysis.jobs.heartbeat import Heartbeat, RunTakenAwayError
 from analysis.models import Analysis, AudioTrack, ChannelResult, Movie
 from analysis.models.runs import State
@@ -28,10 +29,13 @@ def listen(analysis: Analysis) -> bool:
     try:
         with Heartbeat(analysis) as heartbeat:
             movie = analysis.movie
+            if not movie.file:
+                raise InputError("This film has no media file. Upload it again.")
             info = probe(movie.path)
             _describe(analysis, info)
             system, subtitles = SYSTEMS[analysis.system], EmbeddedSubtitles()
             heard = hear(movie.path, info, info.tracks, system, heartbeat.report, subtitles)
+            file_hash(movie)
         _store(analysis, info, heard, subtitles)
     except RunTakenAwayError:
         pass
@@ -71,10 +75,11 @@ def _store(
     if not analysis.while_ours().update(
         state=State.FUSING,
         progress=1,
+        listened=(timezone.now() - analysis.started).total_seconds() if analysis.started else None,
         heartbeat=timezone.now(),
         settings=asdict(system.segmenter),
         versions={name: importlib.metadata.version(name) for name in RECORDED_PACKAGES},
-        file_hash=analysis.movie.sha256,
+        file_hash=file_hash(analysis.movie),
         model_hash=system.model_hash,
         declared_duration=info.declared_duration,
     ):

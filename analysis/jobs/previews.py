@@ -14,7 +14,11 @@ CLAIM_LASTS = timedelta(minutes=10)  # then a preview that died or failed is tri
 def wanted() -> QuerySet[Movie]:
     unclaimed = Q(preview_claimed=None) | Q(preview_claimed__lt=timezone.now() - CLAIM_LASTS)
     lacking = Q(preview_track=None) | ~Q(preview_track=F("result__original_track"))
-    return Movie.objects.filter(unclaimed, lacking, result__isnull=False)
+    return (
+        Movie.objects.filter(unclaimed, lacking, result__isnull=False)
+        .exclude(file="")
+        .exclude(sha256=None)
+    )
 
 
 def make_next() -> None:

@@ -1,25 +1,30 @@
 from analysis.models.annotations import Annotation, AnnotationSet, Edit, Evaluation
-from analysis.models.films import AudioTrack, Genre, Movie
+from analysis.models.films import AllowedFolder, AudioTrack, Collection, Fact, Field, Genre, Movie
 from analysis.models.results import ChannelVerdict, Prediction, Result
 from analysis.models.runs import Analysis, ChannelResult
 from analysis.models.subtitles import Subtitle
 from analysis.models.uploads import Upload
-from analysis.models.users import User
+from analysis.models.users import Token, User
 
 __all__ = [
+    "AllowedFolder",
     "Analysis",
     "Annotation",
     "AnnotationSet",
     "AudioTrack",
     "ChannelResult",
     "ChannelVerdict",
+    "Collection",
     "Edit",
     "Evaluation",
+    "Fact",
+    "Field",
     "Genre",
     "Movie",
     "Prediction",
     "Result",
     "Subtitle",
+    "Token",
     "Upload",
     "User",
 ]

@@ -1,10 +1,11 @@
 from functools import cached_property
 from pathlib import Path
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, Self
 
 from django.conf import settings
 from django.conf.locale import LANG_INFO
-from django.core.validators import MaxValueValidator, MinValueValidator
+from django.core.exceptions import ValidationError
+from django.core.validators import MaxValueValidator, MinValueValidator, RegexValidator
 from django.db import models
 from django.db.models.functions import Lower
 from django.urls import reverse
@@ -22,21 +23,36 @@ def language_name(code: str) -> str:
     return str(known.get("name", code)) if known else code
 
 
-class Genre(models.Model):
-    name = models.CharField(max_length=60)
+class Named(models.Model):
+    name = models.CharField(max_length=100)
 
     class Meta:
+        abstract = True
         ordering = [Lower("name")]
-        constraints = [models.UniqueConstraint(Lower("name"), name="genre_named_once")]
+        constraints = [models.UniqueConstraint(Lower("name"), name="%(class)s_named_once")]
 
     def __str__(self) -> str:
         return self.name
 
     @classmethod
-    def named(cls, name: str) -> "Genre":
-        """The same genre in any letter case. Compared here, as SQLite folds only ASCII."""
-        known = {genre.name.casefold(): genre for genre in cls.objects.all()}
-        return known.get(name.casefold()) or cls.objects.create(name=name[0].upper() + name[1:])
+    def named(cls, name: str) -> Self:
+        """The same one in any letter case. Compared here, as SQLite folds only ASCII."""
+        known = {row.name.casefold(): row for row in cls._default_manager.all()}
+        return known.get(name.casefold()) or cls._default_manager.create(
+            name=name[0].upper() + name[1:]
+        )
+
+
+class Genre(Named):
+    pass
+
+
+class Collection(Named):
+    pass
+
+
+class Field(Named):
+    """An extra column of a spreadsheet, by which films can be filtered and grouped."""
 
 
 class Movie(models.Model):
@@ -45,16 +61,40 @@ class Movie(models.Model):
         null=True, blank=True, validators=[MinValueValidator(1880), MaxValueValidator(2100)]
     )
     genres = models.ManyToManyField(Genre, blank=True, related_name="movies")
+    imdb_id = models.CharField(
+        "IMDb id",
+        max_length=12,
+        blank=True,
+        validators=[RegexValidator(r"^tt\d{7,10}$", "Write it like tt0113277.")],
+    )
+    series = models.CharField(max_length=300, blank=True, help_text="For an episode.")
+    collections = models.ManyToManyField(Collection, blank=True, related_name="movies")
+    edition_of = models.ForeignKey(
+        "self",
+        models.SET_NULL,
+        null=True,
+        blank=True,
+        related_name="editions",
+        help_text="Editions of one film count once in dashboards.",
+    )
+    is_dub = models.BooleanField("This copy is a dub, with no original track", default=False)
+    stated_minutes = models.FloatField("Running time on record, in minutes", null=True, blank=True)
     notes = models.TextField(blank=True)
     added = models.DateTimeField(auto_now_add=True)
     added_by = models.ForeignKey(
         settings.AUTH_USER_MODEL, models.SET_NULL, null=True, editable=False, related_name="+"
     )
 
-    file = models.CharField(max_length=1000, editable=False, help_text="Within the media folder.")
+    # A film without a file is a sheet row that awaits one, or has had its media removed.
+    file = models.TextField(
+        blank=True,
+        editable=False,
+        help_text="Within the media folder, or absolute if read in place.",
+    )
     file_name = models.CharField(max_length=255, editable=False, help_text="As the user named it.")
-    size = models.BigIntegerField(editable=False)
-    sha256 = models.CharField(max_length=64, unique=True, editable=False)
+    size = models.BigIntegerField(default=0, editable=False, db_index=True)
+    # A file read in place gets its hash from the worker, which has to read it anyway.
+    sha256 = models.CharField(max_length=64, unique=True, null=True, editable=False)  # noqa: DJ001
     container = models.CharField(max_length=20, blank=True, editable=False)
     video_codec = models.CharField(max_length=40, blank=True, editable=False)
 
@@ -80,6 +120,11 @@ class Movie(models.Model):
         return Path(settings.MEDIA_ROOT, self.file)
 
     @property
+    def owns_file(self) -> bool:
+        """Only uploads are ours to delete."""
+        return bool(self.file) and not Path(self.file).is_absolute()
+
+    @property
     def preview_path(self) -> Path:
         return Path(settings.MEDIA_ROOT, "previews", f"{self.sha256}.m4a")
 
@@ -94,7 +139,7 @@ class Movie(models.Model):
     @cached_property
     def playable_type(self) -> str | None:
         """Its media type, if browsers show its picture and play the track that we measured."""
-        if self.result is None or self.result.original_track != 0:
+        if not self.file or self.result is None or self.result.original_track != 0:
             return None
         first, *others = self.tracks.all()
         plays_first = "default" in first.flags or not any("default" in t.flags for t in others)
@@ -110,6 +155,36 @@ class Movie(models.Model):
     def active_analysis(self) -> "Analysis | None":
         latest = self.latest_analysis
         return latest if latest and latest.is_active else None
+
+
+class Fact(models.Model):
+    movie = models.ForeignKey(Movie, models.CASCADE, related_name="facts")
+    field = models.ForeignKey(Field, models.CASCADE, related_name="facts")
+    value = models.CharField(max_length=300)
+    number = models.FloatField(null=True, editable=False, help_text="The value, if it is a number.")
+
+    class Meta:
+        constraints = [models.UniqueConstraint(fields=["field", "movie"], name="fact_stated_once")]
+
+    def __str__(self) -> str:
+        return f"{self.field}: {self.value}"
+
+
+class AllowedFolder(models.Model):
+    path = models.CharField(
+        max_length=1000,
+        unique=True,
+        help_text="People can add films from within this folder of the server.",
+    )
+
+    def __str__(self) -> str:
+        return self.path
+
+    def clean(self) -> None:
+        if not (Path(self.path).is_absolute() and Path(self.path).is_dir()):
+            raise ValidationError(
+                {"path": "Give the full path of a folder that exists on the server."}
+            )
 
 
 class AudioTrack(models.Model):

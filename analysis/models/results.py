@@ -5,7 +5,10 @@ from django.db import models
 from analysis.models.films import AudioTrack
 from analysis.models.runs import Analysis
 from analysis.models.segments import StoredSegment
+from ml.formats.writers import speech_only
+from ml.scoring.confusion import ratio
 from ml.segments import Label, Segment
+from ml.timeline import without
 
 
 class Result(models.Model):
@@ -23,6 +26,8 @@ class Result(models.Model):
 
     female_share = models.FloatField(null=True, help_text="Empty when no speech was found.")
     original_share = models.FloatField(null=True, help_text="From the original's mono mix alone.")
+    lowest_agreement = models.FloatField(null=True, help_text="Among the channels that were used.")
+    original_is_dub = models.BooleanField(help_text="The file itself says so.")
     # The rest are `ml.totals.Totals`.
     female_seconds = models.FloatField()
     male_seconds = models.FloatField()
@@ -31,6 +36,7 @@ class Result(models.Model):
     female_turns = models.PositiveIntegerField()
     male_turns = models.PositiveIntegerField()
     longest_without_female = models.FloatField()
+    excluded_seconds = models.FloatField()
     first_voice = models.CharField(max_length=6, blank=True)
 
     def __str__(self) -> str:
@@ -41,10 +47,24 @@ class Result(models.Model):
             raise TypeError("A result never changes. Write a new one.")
         super().save(*args, **kwargs)
 
+    def counted_speech(self) -> list[Segment]:
+        """The segments that add up to this result's speaking times."""
+        return without(speech_only(self.predictions.segments()), self.settings["excluded_spans"])
+
+    @property
+    def mean_turns(self) -> list[float | None]:
+        """Seconds of speech in a woman's turn, and in a man's."""
+        return [
+            ratio(self.female_seconds, self.female_turns),
+            ratio(self.male_seconds, self.male_turns),
+        ]
+
     @property
     def no_speech_seconds(self) -> float:
         """Singing included."""
-        return max(0, self.duration - self.female_seconds - self.male_seconds)
+        return max(
+            0, self.duration - self.excluded_seconds - self.female_seconds - self.male_seconds
+        )
 
 
 class Prediction(StoredSegment):

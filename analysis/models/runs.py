@@ -77,6 +77,7 @@ class Analysis(models.Model):
     requested = models.DateTimeField(auto_now_add=True)
     started = models.DateTimeField(null=True)
     heartbeat = models.DateTimeField(null=True)
+    listened = models.FloatField(null=True, help_text="Seconds that the long part took.")
     finished = models.DateTimeField(null=True)
 
     settings = models.JSONField(default=dict, help_text="The system's segmenter.")

@@ -4,6 +4,7 @@ from django import template
 
 from ml.clock import clock_time, spoken_length
 from ml.formats.writers import FORMATS
+from ml.statistics import Estimate
 
 register = template.Library()
 register.filter("clock", clock_time)
@@ -24,3 +25,19 @@ def score(fraction: float | None) -> str:
 @register.simple_tag
 def export_formats() -> dict[str, str]:
     return {extension: entry.title for extension, entry in FORMATS.items()}
+
+
+@register.filter
+def interval(estimate: Estimate, form: str = ".1%") -> str:
+    if estimate.low is None or estimate.high is None:
+        return "no interval"
+    return f"{estimate.low:{form}} to {estimate.high:{form}}"
+
+
+@register.filter
+def points(estimate: Estimate | None) -> str:
+    """A change in a share, in percentage points."""
+    if estimate is None:
+        return "cannot be estimated from these films"
+    hundredfold = Estimate(*(None if part is None else 100 * part for part in estimate))  # type: ignore[arg-type]
+    return f"{hundredfold.value:+.1f} points ({interval(hundredfold, '+.1f')})"

@@ -12,8 +12,9 @@ from django.urls import reverse_lazy
 from django.utils.crypto import constant_time_compare
 
 from analysis.first_account import setup_path
-from analysis.forms.accounts import FirstAccountForm
-from analysis.models import User
+from analysis.forms.accounts import FirstAccountForm, TokenForm
+from analysis.models import Token, User
+from analysis.views.shortcuts import form_page, signed_in
 
 
 class Login(LoginView):
@@ -44,3 +45,15 @@ def first_account(request: HttpRequest, token: str) -> HttpResponse:
         login(request, form.save())
         return redirect("library")
     return render(request, "accounts/first.html", {"form": form})
+
+
+@form_page
+def tokens(request: HttpRequest) -> HttpResponse:
+    user, secret = signed_in(request), None
+    if request.POST.get("revoke", "").isdecimal():
+        user.tokens.filter(pk=request.POST["revoke"]).delete()
+        return redirect("tokens")
+    form = TokenForm(request.POST or None, label_suffix="")
+    if form.is_valid():
+        secret = Token.issue(user, form.cleaned_data["name"])
+    return render(request, "accounts/tokens.html", {"form": form, "secret": secret})

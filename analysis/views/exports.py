@@ -1,13 +1,24 @@
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
+from itertools import chain
 from pathlib import PurePath
 
-from django.http import Http404, HttpRequest, HttpResponse
-from django.shortcuts import get_object_or_404
+from django.contrib import messages
+from django.http import (
+    FileResponse,
+    Http404,
+    HttpRequest,
+    HttpResponse,
+    HttpResponseBase,
+    StreamingHttpResponse,
+)
+from django.shortcuts import get_object_or_404, redirect
 from django.utils.http import content_disposition_header
 from django.views.decorators.http import require_safe
 
-from analysis.labelling import found_speech
-from analysis.models import AnnotationSet, Movie
+from analysis.aggregates.board import Board
+from analysis.aggregates.spreadsheets import MAX_XLSX_ROWS, csv_chunks, xlsx_file
+from analysis.aggregates.tidy import TABLES
+from analysis.models import AnnotationSet, Movie, Prediction
 from ml.formats.writers import FORMATS
 from ml.segments import Label, Segment
 from ml.timeline import spans_of, without
@@ -16,7 +27,8 @@ from ml.timeline import spans_of, without
 @require_safe
 def predictions(request: HttpRequest, pk: int, extension: str) -> HttpResponse:
     movie = get_object_or_404(Movie, pk=pk, result__isnull=False)
-    return _download(found_speech(movie), PurePath(movie.file_name).stem, extension)
+    assert movie.result
+    return _download(movie.result.counted_speech(), PurePath(movie.file_name).stem, extension)
 
 
 @require_safe
@@ -32,6 +44,27 @@ def annotations(request: HttpRequest, pk: int, extension: str) -> HttpResponse:
         )
         segments = sorted(segments + without([Segment(*labels.span, Label.NONE)], inner))
     return _download(segments, labels.name, extension)
+
+
+@require_safe
+def tidy(request: HttpRequest, table: str, extension: str) -> HttpResponseBase:
+    board = Board(request.GET)
+    if table not in TABLES or extension not in ("csv", "xlsx") or not board.selection.is_valid():
+        raise Http404
+    if extension == "csv":
+        return csv_response(table, TABLES[table](board.table))
+    segments = Prediction.objects.filter(result__in=board.table.films.values("result"))
+    if table == "segments" and segments[MAX_XLSX_ROWS - 1 :].exists():
+        messages.error(request, "These films have more segments than Excel has rows. Take the CSV.")
+        return redirect("library")
+    file = xlsx_file({name: TABLES[name](board.table) for name in (table, "dictionary")})
+    return FileResponse(file, as_attachment=True, filename=f"{table}.xlsx")
+
+
+def csv_response(name: str, rows: Iterable[Sequence[object]]) -> StreamingHttpResponse:
+    body = chain("\ufeff", csv_chunks(rows))  # without the mark, Excel garbles accents
+    headers = {"Content-Disposition": content_disposition_header(True, f"{name}.csv")}
+    return StreamingHttpResponse(body, "text/csv; charset=utf-8", headers=headers)
 
 
 def _download(segments: Sequence[Segment], name: str, extension: str) -> HttpResponse:

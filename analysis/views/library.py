@@ -1,23 +1,93 @@
+"""The list of films, and what can be done to several at once."""
+
+from django.contrib import messages
 from django.core.paginator import Paginator
+from django.db.models import F
+from django.db.models.functions import Lower
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import redirect, render
+from django.urls import reverse
 from django.views.decorators.http import require_POST, require_safe
 
-from analysis.library import add_sample
-from analysis.models import Movie, Upload
+from analysis import library as actions
+from analysis.aggregates.board import Board
+from analysis.aggregates.flags import flags_of, with_flags
+from analysis.forms.films import BulkForm
+from analysis.models import Analysis, AnnotationSet, Collection, Movie, Upload
 from analysis.views.shortcuts import signed_in
 
 FILMS_PER_PAGE = 50
+ORDERS = {
+    "added": ("Newest first", F("pk").desc()),
+    "title": ("Title", Lower("title").asc()),
+    "year": ("Year", F("year").asc(nulls_last=True)),
+    "highest": ("Highest share", F("result__female_share").desc(nulls_last=True)),
+    "lowest": ("Lowest share", F("result__female_share").asc(nulls_last=True)),
+}
 
 
 @require_safe
 def library(request: HttpRequest) -> HttpResponse:
-    search = request.GET.get("q", "").replace("\0", "").strip()
-    films = Movie.objects.filter(title__icontains=search).order_by("-pk")
-    films = films.select_related("result").prefetch_related("genres", "analyses")
-    page = Paginator(films, FILMS_PER_PAGE).get_page(request.GET.get("page"))
-    busy = any(film.active_analysis for film in page)
-    return render(request, "films/library.html", {"page": page, "search": search, "busy": busy})
+    board = Board(request.GET)
+    sort = sort if (sort := request.GET.get("sort", "")) in ORDERS else "added"
+    ids = board.films(request.GET).order_by(ORDERS[sort][1], "pk").values_list("pk", flat=True)
+    page = Paginator(ids, FILMS_PER_PAGE).get_page(request.GET.get("page"))
+    shown = with_flags(
+        Movie.objects.select_related("result").prefetch_related("genres", "analyses")
+    )
+    by_id = shown.in_bulk(list(page))
+    films = [(by_id[pk], flags_of(by_id[pk])) for pk in page if pk in by_id]
+    context = {
+        "board": board,
+        "page": page,
+        "films": films,
+        "is_empty": not (films or Movie.objects.exists()),
+        "busy": any(film.active_analysis for film, _ in films),
+        "sort": sort,
+        "orders": [(key, name) for key, (name, _) in ORDERS.items()],
+        "within": [entry.partition(":")[2] for entry in request.GET.getlist("in")],
+        "bulk": BulkForm(),
+    }
+    return render(request, "films/library.html", context)
+
+
+@require_POST
+def bulk(request: HttpRequest) -> HttpResponse:
+    form = BulkForm(request.POST)
+    if not form.is_valid():
+        messages.error(request, str(next(iter(form.errors.values()))[0]))
+        return redirect("library")
+    films, action, name = (form.cleaned_data[key] for key in ("chosen", "action", "name"))
+    if action == "compare":
+        return redirect(
+            f"{reverse('dashboard-groups')}?by=film&films={','.join(str(f.pk) for f in films)}"
+        )
+    if action in ("delete", "remove_media") and "confirmed" not in request.POST:
+        context = {
+            "films": films,
+            "action": action,
+            "uploads": [film for film in films if film.owns_file],
+            "analysis_count": Analysis.objects.filter(movie__in=films).count(),
+            "set_count": AnnotationSet.objects.filter(movie__in=films).count(),
+        }
+        return render(request, "films/delete.html", context)
+    if action == "collect":
+        Collection.named(name).movies.add(*films)
+    elif action == "uncollect":
+        for collection in Collection.objects.filter(name__iexact=name):
+            collection.movies.remove(*films)
+    elif action == "series":
+        films.update(series=name)
+    else:
+        each = {
+            "analyse": actions.start_analysis,
+            "remove_media": actions.remove_media,
+            "delete": actions.delete_film,
+        }
+        for film in films:
+            each[action](film)
+    messages.info(request, f"Done: {BulkForm.ACTIONS[action].rstrip('…').lower()}.")
+    return redirect("queue" if action == "analyse" else "library")
 
 
 @require_safe
@@ -28,7 +98,7 @@ def add(request: HttpRequest) -> HttpResponse:
 
 @require_POST
 def sample(request: HttpRequest) -> HttpResponse:
-    return redirect(add_sample(signed_in(request)))
+    return redirect(actions.add_sample(signed_in(request)))
 
 
 @require_safe

@@ -46,9 +46,10 @@ def _tus(view: View) -> View:
 @_tus
 def uploads(request: HttpRequest) -> HttpResponse:
     metadata = _metadata(request)
-    name = re.split(r"[/\\]", metadata.get("filename", ""))[-1][-255:] or "Untitled"
     length = _number(request, "Upload-Length")
-    begun = store.begin(signed_in(request), name, length, metadata.get("fingerprint", "")[:100])
+    begun = store.begin(
+        signed_in(request), metadata.get("filename", ""), length, metadata.get("fingerprint", "")
+    )
     return HttpResponse(status=201, headers={"Location": begun.get_absolute_url()})
 
 
@@ -90,7 +91,6 @@ def _metadata(request: HttpRequest) -> dict[str, str]:
         for pair in request.headers.get("Upload-Metadata", "").split(",")
     )
     try:
-        values = {key: base64.b64decode(value, validate=True).decode() for key, _, value in pairs}
+        return {key: base64.b64decode(value, validate=True).decode() for key, _, value in pairs}
     except ValueError as error:
         raise UploadError(400, "Upload-Metadata values must be UTF-8 text in Base64.") from error
-    return {key: re.sub(r"[\x00-\x1f\x7f]", " ", value).strip() for key, value in values.items()}

@@ -3,108 +3,112 @@
 import csv
 import io
 import zipfile
+from collections.abc import Callable
 from datetime import timedelta
 from itertools import islice
-from typing import Any
 
 from ml.errors import InputError
-from ml.formats.cells import parse_label, parse_time
 from ml.formats.rows import MAX_ROWS, refuse_too_many
-from ml.formats.text import MAX_BYTES
+from ml.formats.text import MAX_BYTES, decode, refuse_too_large
 
 Line = tuple[int, list[str]]
+Merit = Callable[[list[Line]], int]  # how much some first lines look like what the caller wants
 
 SPACES = " "
+MAX_UNPACKED_BYTES = 5 * MAX_BYTES
+_SAMPLE_LINES = 200
 
 
-def split_text(text: str) -> tuple[list[Line], str]:
-    """The lines that hold anything, and the separator: whichever brings out times and labels."""
+def is_workbook(data: bytes) -> bool:
+    if data.startswith(b"\xd0\xcf\x11\xe0"):
+        raise InputError(
+            "This is an old .xls workbook, or one with a password. Save it as .xlsx or CSV."
+        )
+    return data.startswith(b"PK\x03\x04")
 
-    def merit(separator: str) -> int:
-        total = 0
-        for _, cells in _split(sample, separator):
-            times = sum(parse_time(cell) is not None for cell in cells)
-            total += (times > 1) + 2 * (times > 0 and any(map(parse_label, cells)))
-        return total
 
+def read_grid(data: bytes, merit: Merit) -> tuple[list[Line], str]:
+    """The lines that hold anything, and their separator."""
+    return (
+        (split_workbook(data, merit), "")
+        if is_workbook(data)
+        else split_text(decode(data), merit, "\t;|,")
+    )
+
+
+def split_text(text: str, merit: Merit, separators: str) -> tuple[list[Line], str]:
     refuse_too_many(text.count("\n") // 2)
-    sample = "\n".join(text.split("\n", 200)[:200])
-    separators = [mark for mark in "\t;|," if mark in sample]
-    separator = max([*separators, SPACES], key=merit)
-    return _split(text, separator), separator
+    sample = "\n".join(text.split("\n", _SAMPLE_LINES)[:_SAMPLE_LINES])
+    present = [mark for mark in separators if mark in sample] or ["\t"]
+    separator = max(present, key=lambda mark: merit(_split(sample, mark, strict=False)))
+    return _split(text, separator, strict=True), separator
 
 
-def split_workbook(data: bytes) -> list[Line]:
+def split_workbook(data: bytes, merit: Merit) -> list[Line]:
     import openpyxl  # slow to import
 
+    refuse_too_large(len(data))
     try:
         with zipfile.ZipFile(io.BytesIO(data)) as archive:
-            if sum(part.file_size for part in archive.infolist()) > 5 * MAX_BYTES:
+            if sum(part.file_size for part in archive.infolist()) > MAX_UNPACKED_BYTES:
                 raise InputError(
-                    f"The workbook unpacks to more than {5 * MAX_BYTES // 1_000_000} MB."
+                    f"The workbook unpacks to more than {MAX_UNPACKED_BYTES // 10**6} MB."
                 )
-        sheets = []
+        sheets = {}
         for sheet in openpyxl.load_workbook(io.BytesIO(data), read_only=True, data_only=True):
-            rows = list(islice(sheet.iter_rows(max_col=100, values_only=True), 2 * MAX_ROWS + 1))
-            refuse_too_many(len(rows) // 2 + len(rows) % 2)
-            sheets.append(
-                _filled(
-                    [(n, [_cell_text(value) for value in row]) for n, row in enumerate(rows, 1)]
-                )
+            sheet.reset_dimensions()  # some programs state them wrongly
+            rows = enumerate(islice(sheet.iter_rows(max_col=200, values_only=True), 1 << 20), 1)
+            filled = (
+                (n, [_cell_text(v) for v in row])
+                for n, row in rows
+                if any(v is not None for v in row)
             )
+            sheets[sheet.title] = _filled(list(islice(filled, MAX_ROWS + 1)))
+            refuse_too_many(len(sheets[sheet.title]))
     except (zipfile.BadZipFile, KeyError, OSError, SyntaxError, ValueError) as error:
         raise InputError(
             "This is not an Excel workbook that can be read. Save it as CSV."
         ) from error
-    with_labels = [
-        lines for lines in sheets if any(_has_time_and_label(cells) for _, cells in lines[:200])
-    ]
-    if len(with_labels) > 1:
+    wanted = [name for name, lines in sheets.items() if merit(lines[:_SAMPLE_LINES])]
+    if len(wanted) > 1:
         raise InputError(
-            "The workbook has labels on several sheets. Save each as a file of its own."
+            f'The sheets "{wanted[0]}" and "{wanted[1]}" could both be meant. Save one on its own.'
         )
-    return (with_labels or sheets)[0]
-
-
-def _has_time_and_label(cells: list[str]) -> bool:
-    return any(map(parse_label, cells)) and any(parse_time(cell) is not None for cell in cells)
+    return sheets[wanted[0]] if wanted else []
 
 
 def _cell_text(value: object) -> str:
     if isinstance(value, timedelta):
-        return str(value.total_seconds())
+        minutes, seconds = divmod(value.total_seconds(), 60)
+        return f"{minutes // 60:.0f}:{minutes % 60:02.0f}:{seconds:06.3f}".removesuffix(".000")
     return "" if value is None else str(value)
 
 
-def _split(text: str, separator: str) -> list[Line]:
+def _split(text: str, separator: str, strict: bool) -> list[Line]:
     if separator == SPACES:
         return _filled([(number, line.split()) for number, line in enumerate(text.split("\n"), 1)])
-    # Labelling tools write tabs and no quotes, so there a stray quote must not swallow lines.
-    quoting: Any = csv.QUOTE_NONE if separator == "\t" else csv.QUOTE_MINIMAL
-    reader = csv.reader(
-        io.StringIO(text), delimiter=separator, skipinitialspace=True, quoting=quoting, strict=False
-    )
+    reader = csv.reader(io.StringIO(text + "\n\0"), delimiter=separator, skipinitialspace=True)
+    lines: list[Line] = []
+    begins = 1
     try:
-        lines = [(reader.line_num, cells) for cells in reader]
-    except csv.Error as error:
-        raise InputError(f"Line {reader.line_num}: {error}.") from error
-    for number, cells in lines:
-        if any(
-            _has_time_and_label(part.split(separator))
-            for cell in cells
-            for part in cell.split("\n")[1:]
-        ):
-            raise InputError(f"Line {number} or earlier: a quotation mark is never closed.")
+        for cells in reader:
+            lines.append((begins, cells))
+            begins = reader.line_num + 1
+    except csv.Error:
+        lines.append((begins, []))
+    # An open quote swallows every later line, and with them the mark that we put at the end.
+    number, last = lines.pop()
+    if strict and last != ["\0"]:
+        raise InputError(f"Line {number}: a quotation mark is never closed.")
     return _filled(lines)
 
 
 def _filled(lines: list[Line]) -> list[Line]:
-    """Without empty lines, or the comments and frequency lines of labelling tools."""
     kept = []
     for number, cells in lines:
-        stripped = [cell.strip().strip('"') for cell in cells]
+        stripped = [cell.strip() for cell in cells]
         while stripped and not stripped[-1]:
             stripped.pop()
-        if stripped and not stripped[0].startswith(("\\", ";;")):
+        if stripped:
             kept.append((number, stripped))
     return kept

@@ -7,11 +7,11 @@ from pathlib import PurePath
 
 from ml.errors import InputError
 from ml.formats.cells import parse_label
-from ml.formats.grid import split_text, split_workbook
+from ml.formats.grid import SPACES, is_workbook, split_text, split_workbook
 from ml.formats.rows import Row, label_in, refuse_too_many, row, time_in
 from ml.formats.subtitles import read_subtitles
-from ml.formats.tables import Table, read_table
-from ml.formats.text import decode, refuse_too_large
+from ml.formats.tables import Table, label_merit, read_table
+from ml.formats.text import decode
 from ml.formats.tiers import read_eaf, read_textgrid
 from ml.segments import GENDERS, Label, Segment
 from ml.timeline import Span
@@ -70,9 +70,8 @@ def read_label_files(files: Mapping[str, bytes], recording: str = "") -> Labels:
 
 
 def _table(data: bytes) -> Table:
-    refuse_too_large(len(data))
-    if data.startswith(b"PK\x03\x04"):
-        return read_table(split_workbook(data))
+    if is_workbook(data):
+        return read_table(split_workbook(data, label_merit))
     text = decode(data)
     if "ooTextFile" in text[:200]:
         return Table(read_textgrid(text))
@@ -83,7 +82,7 @@ def _table(data: bytes) -> Table:
     if re.search(r"\d *--> *\d", text[:2000]):
         places = ((f"Cue {number}", cue) for number, cue in enumerate(read_subtitles(data), 1))
         return Table([row(at, cue.start, cue.end, label_in(at, cue.text)) for at, cue in places])
-    return read_table(*split_text(text))
+    return read_table(*split_text(text, label_merit, "\t;|," + SPACES))
 
 
 def _read_rttm(text: str) -> list[Row]:

@@ -53,7 +53,19 @@ class Table:
     is_open_ended: bool = False  # rows were change points, so the last has no length yet
 
 
+def label_merit(lines: list[Line]) -> int:
+    """The right separator brings out times and labels."""
+    total = 0
+    for _, cells in lines:
+        times = sum(parse_time(cell) is not None for cell in cells)
+        total += (times > 1) + 2 * (times > 0 and any(map(parse_label, cells)))
+        total += {"start", "end"} <= {key_of(cell) for cell in cells}
+    return total
+
+
 def read_table(lines: list[Line], separator: str = "") -> Table:
+    # Audacity's lines of frequencies, and NIST's comments.
+    lines = [line for line in lines if not line[1][0].startswith(("\\", ";;"))]
     if not lines:
         raise InputError("The file is empty.")
     columns, body = _with_header(lines) or _without_header(lines, separator)

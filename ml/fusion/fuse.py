@@ -8,11 +8,10 @@ from ml.clock import FRAME_RATE
 from ml.fusion.combiner import Combiner
 from ml.fusion.losses import describe_losses, lost_ending
 from ml.fusion.placement import Placed, place
-from ml.fusion.roles import ranked, tagged_role
+from ml.fusion.roles import ranked, says_dub, tagged_role
 from ml.fusion.settings import FusionSettings
 from ml.scoring.confusion import Confusion, ratio
 from ml.segments import GENDERS, Label, Segment
-from ml.timeline import without
 from ml.totals import Totals
 from ml.voice.hearing import HeardTrack
 from ml.voice.segmenter import Segmenter
@@ -34,6 +33,7 @@ class ChannelReport:
 class Fusion:
     duration: float
     original: int
+    original_is_dub: bool  # by its own tags: the file has no true original
     segments: list[Segment]
     totals: Totals
     original_totals: Totals  # from the original's mono mix alone
@@ -56,7 +56,7 @@ def fuse(
     segments = combiner.combine(settings)
 
     def totals(timeline: list[Segment]) -> Totals:
-        return Totals.of(without(timeline, settings.excluded_spans), duration)
+        return Totals.of(timeline, duration, settings.excluded_spans)
 
     reports = [
         ChannelReport(
@@ -75,6 +75,7 @@ def fuse(
     return Fusion(
         duration=duration,
         original=original.heard.track.index,
+        original_is_dub=says_dub(original.heard.track),
         segments=segments,
         totals=totals(segments),
         original_totals=reports[0].totals,

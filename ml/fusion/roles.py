@@ -53,6 +53,10 @@ def tagged_role(track: Track) -> Role | None:
     return None
 
 
+def says_dub(track: Track) -> bool:
+    return "dub" in track.flags or bool(re.search(r"(?i)\bdub|doubl|dobla|дубл", track.title))
+
+
 def ranked(tracks: Sequence[Track]) -> list[Track]:
     """The likeliest original first, going by flags and order."""
 
@@ -60,11 +64,10 @@ def ranked(tracks: Sequence[Track]) -> list[Track]:
         says_original = "original" in track.flags or re.search(
             r"(?i)\borigina|оригинал", track.title
         )
-        says_dub = "dub" in track.flags or re.search(r"(?i)\bdub|doubl|dobla|дубл", track.title)
         return (
             bool(tagged_role(track)),
             not says_original,
-            bool(says_dub),
+            says_dub(track),
             "default" not in track.flags,
         )
 

@@ -28,6 +28,9 @@ def test_every_route_needs_a_login(client, film):
     for path in paths - PUBLIC:
         for method in ("GET", "POST"):
             response = client.generic(method, path)
+            if path.startswith("/api/films"):
+                assert response.status_code == 401, path
+                continue
             assert response.status_code == 302, path
             assert response.url.split("?")[0] in PUBLIC, path
 

@@ -31,7 +31,7 @@ def test_a_silent_film_has_no_share(browser_client, analysed):
     for url in ("/", film.get_absolute_url()):
         page = browser_client.get(url).text
         assert "No speech found" in page
-        assert "0.0%" not in page
+        assert ">0.0%" not in page
 
 
 def test_a_film_that_is_cut_short_says_so_wherever_its_share_shows(browser_client, analysed):
@@ -57,7 +57,10 @@ def test_editing_and_users_text_stays_text(browser_client, film):
     film.refresh_from_db()
     assert (film.title, film.year) == (title, 1999)
     assert sorted(map(str, film.genres.all())) == ["Drama", "Épique"]
-    for url in ("/", *(f"/films/{film.pk}/{page}" for page in ("", "edit/", "delete/", "tracks/"))):
+    for url in (
+        "/",
+        *(f"/films/{film.pk}/{page}" for page in ("", "edit/", "report", "labels/", "tracks/")),
+    ):
         page = browser_client.get(url).text
         assert "alert(1)" in page
         assert title not in page
@@ -121,9 +124,10 @@ def test_the_download_is_the_command_lines_table(browser_client, film, tmp_path)
 
 def test_deleting_takes_the_files_along(browser_client, film, settings):
     tasks.work()
-    browser_client.get(f"/films/{film.pk}/delete/")
+    request = {"chosen": film.pk, "action": "delete"}
+    assert "1 analysis" in browser_client.post("/bulk/", request).text
     assert film.path.exists()
-    browser_client.post(f"/films/{film.pk}/delete/")
+    browser_client.post("/bulk/", request | {"confirmed": ""})
     assert not Prediction.objects.exists()
     assert not [path for path in settings.MEDIA_ROOT.rglob("*") if path.is_file()]
 
@@ -133,9 +137,9 @@ def test_the_library_makes_as_many_queries_for_many_films(
 ):
     for number in range(60):
         Movie.objects.create(title=f"Film {number}", size=1, sha256=number).analyses.create()
-    with django_assert_num_queries(6):
+    with django_assert_num_queries(10):
         assert "Page 1 of 2" in browser_client.get("/").text
-    assert "1 film with" in browser_client.get("/", {"q": "SAMPLE"}).text
+    assert '"count">1 film<' in browser_client.get("/", {"q": "SAMPLE"}).text
 
 
 def test_the_migrations_match_the_models(db):

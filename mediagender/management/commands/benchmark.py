@@ -16,7 +16,7 @@ class Command(BaseCommand):
     requires_system_checks = []
 
     def add_arguments(self, parser: ArgumentParser) -> None:
-        parser.add_argument("name", choices=["accuracy", "fusion", "site", "speed"])
+        parser.add_argument("name", choices=["accuracy", "dashboards", "fusion", "site", "speed"])
         corpus = os.environ.get("MEDIAGENDER_CORPUS")
         parser.add_argument("--corpus", type=Path, default=corpus, required=not corpus)
         parser.add_argument(

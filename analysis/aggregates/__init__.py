@@ -1,0 +1,1 @@
+"""Many films seen together: which count, their figures, and their exports."""

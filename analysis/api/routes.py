@@ -1,0 +1,84 @@
+from django.db.models import QuerySet
+from django.http import HttpRequest, HttpResponse
+from django.shortcuts import get_object_or_404
+from ninja import NinjaAPI
+from ninja.errors import HttpError
+from ninja.pagination import paginate
+from ninja.security import HttpBearer
+
+from analysis import library, uploads
+from analysis.aggregates.selection import Selection
+from analysis.api.schemas import FilmOut, SegmentOut
+from analysis.models import Movie
+from analysis.views.shortcuts import signed_in
+from ml.segments import Segment
+
+
+class TokenAuth(HttpBearer):
+    """The middleware has checked the token already. This puts it into the OpenAPI page."""
+
+    def authenticate(self, request: HttpRequest, token: str) -> bool:
+        return request.user.is_authenticated
+
+
+api = NinjaAPI(title="MediaGender", version="1", auth=TokenAuth(), urls_namespace="api")
+_FILE = {
+    "requestBody": {
+        "content": {"application/octet-stream": {"schema": {"type": "string", "format": "binary"}}}
+    }
+}
+
+
+@api.exception_handler(uploads.UploadError)
+def refuse(request: HttpRequest, error: uploads.UploadError) -> HttpResponse:
+    return api.create_response(request, {"detail": str(error)}, status=error.status)
+
+
+@api.get("/films", response=list[FilmOut])
+@paginate
+def list_films(
+    request: HttpRequest, q: str = "", year_from: int | None = None, year_to: int | None = None
+) -> QuerySet[Movie]:
+    """Also takes the library page's other filters, as they stand in its address."""
+    selection = Selection(request.GET)
+    if not selection.is_valid():
+        raise HttpError(400, selection.errors.as_text())
+    return (
+        selection.select()
+        .select_related("result")
+        .prefetch_related("genres", "analyses")
+        .order_by("pk")
+    )
+
+
+@api.post("/films", response=FilmOut, openapi_extra=_FILE)
+def upload_film(request: HttpRequest, name: str) -> Movie | None:
+    """The body is the file, which is analysed at once. Over 1 GB, send it by tus to /uploads/."""
+    length = int(request.headers.get("Content-Length") or 0)
+    upload = uploads.begin(signed_in(request), name, length)
+    uploads.append(upload, 0, request, length)
+    return upload.movie
+
+
+@api.get("/films/{int:film_id}", response=FilmOut)
+def get_film(request: HttpRequest, film_id: int) -> Movie:
+    return get_object_or_404(Movie, pk=film_id)
+
+
+@api.post("/films/{int:film_id}/analyse", response=FilmOut)
+def analyse_film(request: HttpRequest, film_id: int) -> Movie:
+    """The current result stays until the new one is in."""
+    movie = get_object_or_404(Movie, pk=film_id)
+    if not movie.file:
+        raise HttpError(409, "This film has no media file.")
+    library.start_analysis(movie)
+    return movie
+
+
+@api.get("/films/{int:film_id}/segments", response=list[SegmentOut])
+def list_segments(request: HttpRequest, film_id: int) -> list[Segment]:
+    """The speech that the result counts, in seconds."""
+    result = get_object_or_404(Movie, pk=film_id).result
+    if result is None:
+        raise HttpError(409, "This film has no result yet.")
+    return result.counted_speech()

@@ -1,0 +1,1 @@
+"""Many films at once: a folder read in place, and a spreadsheet about it."""

@@ -1,0 +1,21 @@
+from argparse import ArgumentParser
+from typing import Any
+
+from django.core.management import BaseCommand, call_command
+
+from analysis.aggregates.spreadsheets import csv_chunks
+from analysis.aggregates.table import FilmTable
+from analysis.aggregates.tidy import TABLES
+from analysis.models import Movie
+
+
+class Command(BaseCommand):
+    help = "Writes a tidy CSV table of the whole library to standard output."
+
+    def add_arguments(self, parser: ArgumentParser) -> None:
+        parser.add_argument("table", choices=TABLES)
+
+    def handle(self, *args: Any, table: str, **options: Any) -> None:
+        call_command("migrate", verbosity=0)
+        for chunk in csv_chunks(TABLES[table](FilmTable(Movie.objects.all()))):
+            self.stdout.write(chunk, ending="")

@@ -1,0 +1,120 @@
+"""Every page and the largest export, on 10,000 invented films, on SQLite and on PostgreSQL."""
+
+import json
+import os
+import subprocess
+import sys
+import tempfile
+import time
+from typing import Any
+
+import django
+import numpy as np
+import psutil
+
+from benchmarks.bench import Bench
+from benchmarks.services import services
+
+FILMS = 10_000
+SEGMENTS_EACH = 1000
+PAGES = (
+    "/",
+    "/?sort=highest&page=150",
+    "/?q=film+99&flag=cut_short",
+    "/?counted=1&in=genre:Drama&in=decade:1990s",
+    "/queue/",
+    "/films/50/",
+    "/dashboards/",
+    "/dashboards/?genre=8&year_from=1980&field=1&value=woman",
+    "/dashboards/trend/",
+    "/dashboards/trend/?by=year",
+    "/dashboards/groups/?by=genre&first=Drama&second=War",
+    "/dashboards/groups/?by=field-1",
+    "/dashboards/groups/?by=field-2",
+    "/dashboards/groups/?by=film",
+    "/dashboards/periods/",
+)
+
+
+def main(bench: Bench) -> None:
+    with services() as (postgres, _):
+        measured = {
+            name: _in_scratch(url) for name, url in (("SQLite", ""), ("PostgreSQL", postgres.url))
+        }
+    rows = (
+        [
+            page,
+            *(f"{m['ms'][page]:.0f}" for m in measured.values()),
+            str(measured["SQLite"]["queries"][page]),
+        ]
+        for page in PAGES
+    )
+    bench.table("95th percentile of 30 requests, ms", ["", *measured, "Queries"], rows)
+    for name, found in measured.items():
+        bench.target(f"{name}: slowest page, ms", max(found["ms"].values()), "<", 200, ".0f")
+        added = max(found["queries"][page] - found["queries_when_few"][page] for page in PAGES)
+        bench.target(f"{name}: queries added from 200 to 10,000 films", added, "<=", 0, "d")
+        exported = (
+            f"{name}: MB added by exporting {found['rows']:,} segments in {found['seconds']:.0f} s"
+        )
+        bench.target(exported, found["growth"], "<", 50, ".0f")
+
+
+def _in_scratch(database_url: str) -> dict[str, Any]:
+    """In a process whose data folder and database are thrown away, never the user's own."""
+    with tempfile.TemporaryDirectory() as data:
+        environment = os.environ | {
+            "MEDIAGENDER_DATA": data,
+            "DATABASE_URL": database_url,
+            "CELERY_BROKER_URL": "",
+        }
+        code = "from benchmarks.dashboards import _measure; _measure()"
+        return json.loads(subprocess.check_output([sys.executable, "-c", code], env=environment))
+
+
+def _measure() -> None:
+    django.setup()
+    from django.core.management import call_command
+    from django.db import connection
+    from django.test import Client
+    from django.test.utils import CaptureQueriesContext
+
+    from analysis.models import User
+    from benchmarks.invented_library import invent_films
+
+    def seconds(page: str) -> float:
+        started = time.perf_counter()
+        assert client.get(page).status_code == 200, page
+        return time.perf_counter() - started
+
+    def queries(page: str) -> int:
+        with CaptureQueriesContext(connection) as captured:
+            seconds(page)
+        return len(captured)
+
+    call_command("migrate", verbosity=0)
+    client = Client(headers={"Host": "localhost"})
+    client.force_login(User.objects.create_superuser("ada"))
+    invent_films(200, SEGMENTS_EACH, seed=2)
+    found: dict[str, Any] = {"queries_when_few": {page: queries(page) for page in PAGES}}
+    invent_films(FILMS - 200, SEGMENTS_EACH)
+    found["queries"] = {page: queries(page) for page in PAGES}
+    found["ms"] = {
+        page: 1000 * np.percentile([seconds(page) for _ in range(30)], 95) for page in PAGES
+    }
+
+    process, started, rows = psutil.Process(), time.perf_counter(), -1
+    before = most = process.memory_info().rss
+    for chunk in client.get("/exports/segments.csv").streaming_content:  # type: ignore[attr-defined]
+        rows += chunk.count(b"\n")
+        most = max(most, process.memory_info().rss)
+    print(
+        json.dumps(
+            found
+            | {
+                "rows": rows,
+                "seconds": time.perf_counter() - started,
+                "growth": (most - before) / 1e6,
+            }
+        )
+    )

@@ -1,0 +1,76 @@
+"""Fills the database with invented films. Only ever run against a scratch database."""
+
+import numpy as np
+from django.db import connection
+from django.db.models import OuterRef, Subquery
+
+from analysis.models import Analysis, Fact, Field, Genre, Movie, Result
+
+GENRES = "Action Adventure Animation Biography Comedy Crime Documentary Drama Family Fantasy History Horror Music Mystery Romance Sci-Fi Thriller War Western".split()  # noqa: E501, SIM905
+_SEGMENTS = """
+INSERT INTO analysis_prediction (result_id, start, "end", label, confidence)
+WITH RECURSIVE n(i) AS (SELECT 0 UNION ALL SELECT i + 1 FROM n WHERE i + 1 < {count})
+SELECT id, 6 * i, 6 * i + 2.5, CASE WHEN i % 3 = 0 THEN 'female' ELSE 'male' END, 0.9
+FROM analysis_result CROSS JOIN n WHERE id > {after} ORDER BY id
+"""
+
+
+def invent_films(count: int, segments_each: int = 0, seed: int = 0) -> None:
+    rng = np.random.default_rng(seed)
+    years = rng.integers(1930, 2027, count).tolist()
+    movies = Movie.objects.bulk_create(
+        Movie(title=f"Invented film {n}", year=year, size=1, file=f"films/{n}")
+        for n, year in enumerate(years)
+    )
+    runs = Analysis.objects.bulk_create(
+        Analysis(movie=m, system="default", state="done") for m in movies
+    )
+    results = []
+    for run, year in zip(runs, years, strict=True):
+        speech, mean = rng.uniform(1200, 3600), 0.25 + 0.0012 * (year - 1930)
+        share = float(rng.beta(8 * mean, 8 * (1 - mean)))
+        results.append(
+            Result(
+                analysis=run,
+                settings={"method": "anchored", "alpha": 0.4, "excluded_spans": []},
+                warnings=[],
+                original_track=0,
+                original_is_dub=False,
+                duration=6000,
+                cut_short=rng.random() < 0.01,
+                female_share=share,
+                original_share=share,
+                female_seconds=share * speech,
+                male_seconds=(1 - share) * speech,
+                singing_seconds=rng.exponential(100),
+                doubtful_seconds=100,
+                excluded_seconds=0,
+                female_turns=1 + int(share * 700),
+                male_turns=1 + int((1 - share) * 600),
+                longest_without_female=rng.exponential(600),
+                first_voice="female" if rng.random() < share else "male",
+            )
+        )
+    Result.objects.bulk_create(results)
+    genres, link = [Genre.named(name) for name in GENRES], Movie.genres.through
+    link.objects.bulk_create(
+        link(movie=movie, genre=genres[index])
+        for movie in movies
+        for index in rng.choice(len(genres), rng.integers(1, 4), replace=False)
+    )
+    director, budget = Field.named("Director"), Field.named("Budget")
+    budgets = rng.integers(1, 200, count).tolist()
+    Fact.objects.bulk_create(
+        Fact(movie=m, field=director, value=("Woman", "Man")[rng.random() > 0.2]) for m in movies
+    )
+    Fact.objects.bulk_create(
+        Fact(movie=m, field=budget, value=b, number=b) for m, b in zip(movies, budgets, strict=True)
+    )
+    own_result = Result.objects.filter(analysis__movie=OuterRef("pk")).values("pk")
+    Movie.objects.filter(pk__gte=movies[0].pk).update(result=Subquery(own_result))
+    with connection.cursor() as cursor:
+        if segments_each:
+            if connection.vendor == "postgresql":  # spares a foreign key check for every row
+                cursor.execute("SET session_replication_role = replica")
+            cursor.execute(_SEGMENTS.format(count=segments_each, after=results[0].pk - 1))
+        cursor.execute("ANALYZE")

@@ -1,0 +1,132 @@
+import csv
+import io
+
+import numpy as np
+import pytest
+from django.core.management import CommandError, call_command
+
+from analysis import library, tasks
+from analysis.models import AllowedFolder, Movie
+from benchmarks.media_files import TrackToWrite, write_film
+from tests.sounds import voice
+
+SRT = "1\n00:00:01,000 --> 00:00:02,000\nHello\n"
+
+
+@pytest.fixture
+def drive(tmp_path, user):
+    folder = tmp_path / "drive"
+    (folder / "old").mkdir(parents=True)
+    for number, name in enumerate(["Heat (1995).flac", "old/amelie.FLAC", "t03.flac"]):
+        write_film(
+            folder / name,
+            [
+                TrackToWrite(
+                    np.concatenate(
+                        [voice("female")[: 30_000 + 9000 * number], voice("male")[:60_000]]
+                    )
+                )
+            ],
+        )
+    (folder / "Heat (1995).en.srt").write_text(SRT)
+    (folder / "notes.txt").write_text("not a film")
+    return folder
+
+
+def ingest(folder, sheet=None, *options):
+    out = io.StringIO()
+    if sheet:
+        (folder.parent / "sheet.csv").write_text(sheet)
+        options += ("--sheet", folder.parent / "sheet.csv")
+    call_command("ingest", folder, *options, stdout=out, stderr=out)
+    return out.getvalue()
+
+
+def exported():
+    out = io.StringIO()
+    call_command("export", "films", stdout=out)
+    return {row["title"]: row for row in csv.DictReader(io.StringIO(out.getvalue()))}
+
+
+def snapshot(folder):
+    return {path: (path.stat().st_mtime_ns, path.stat().st_size) for path in folder.rglob("*")}
+
+
+def test_a_folder_and_a_sheet_become_a_table_and_the_folder_is_untouched(drive, settings):
+    before = snapshot(drive)
+    sheet = "Title;Year;Genre;File;Country\nheat;1995;Crime|drama;;US\n"
+    sheet += "Amélie;2001;Comedy;;FR\nAlien;1979;;T03;\nUp;2009;;;US\n"
+    assert "Line 4: t03.flac, by file name" in ingest(drive, sheet, "--dry-run")
+    assert not Movie.objects.exists()
+
+    assert "Line 5: no film for Up" in ingest(drive, sheet, "--wait")
+    films = exported()
+    assert [films["heat"][key] for key in ("year", "genres", "Country")] == [
+        "1995",
+        "Crime|Drama",
+        "US",
+    ]
+    assert float(films["Amélie"]["female_share"]) == pytest.approx(39 / 99, abs=0.04)
+    assert (films["Up"]["female_share"], films["Up"]["left_out_because"]) == (
+        "",
+        "In the sheet, with no media",
+    )
+    assert "New films: 0. Already in the library: 3." in ingest(drive, sheet, "--wait")
+    assert exported() == films
+    assert Movie.objects.get(title="heat").subtitles.get().cues == [[1, 2, "Hello"]]
+
+    tasks.work()
+    for movie in Movie.objects.all():
+        library.delete_film(movie)
+    assert snapshot(drive) == before
+    assert not [path for path in settings.MEDIA_ROOT.rglob("*") if path.is_file()]
+
+
+def test_copies_moves_editions_and_late_files(drive):
+    (drive / "z copy.flac").write_bytes((drive / "t03.flac").read_bytes())
+    assert "it is a copy of" in ingest(drive, "Title,Year,Genres\nUp,2009,Family", "--wait")
+    (drive / "z copy.flac").unlink()
+    (drive / "t03.flac").rename(drive / "old" / "renamed.flac")
+    write_film(drive / "Up.2009.1080p.flac", [TrackToWrite(voice("male"))])
+    write_film(drive / "old" / "Heat.1995.Extended.flac", [TrackToWrite(voice("female"))])
+
+    assert "New films: 2" in ingest(drive, None, "--wait")
+    assert Movie.objects.count() == 5
+    assert Movie.objects.get(title="t03").path == drive / "old" / "renamed.flac"
+    assert [exported()["Up"][key] for key in ("genres", "female_share")] == ["Family", "0.0"]
+    assert exported()["Heat"]["left_out_because"] == "Another edition is counted"
+
+
+@pytest.mark.parametrize("rows", ["Heat,1995,Crime\nHEAT,1995,Comedy", "Heat,1996,Crime"])
+def test_conflicting_rows_are_not_applied(rows, drive):
+    with pytest.raises(CommandError, match="need your attention"):
+        ingest(drive, "Title,Year,Genres\n" + rows)
+    assert (Movie.objects.count(), exported()["Heat"]["genres"]) == (3, "")
+
+
+def test_a_bad_film_fails_alone_and_shows_in_the_queue(drive, browser_client):
+    (drive / "bad.mkv").write_text("nothing")
+    with pytest.raises(CommandError, match=": 1"):
+        ingest(drive, None, "--wait")
+    assert Movie.objects.filter(result__isnull=False).count() == 3
+    assert "not a video or audio file" in browser_client.get("/queue/").text
+    page = browser_client.post("/queue/", follow=True).text
+    assert "0 of 1 films done" in page
+    assert "About " in page
+
+
+def test_the_browser_cannot_leave_the_allowed_folders(drive, browser_client):
+    AllowedFolder.objects.create(path=drive / "old")
+    (drive / "old" / "link.flac").symlink_to(drive / "t03.flac")
+    (drive / "old" / "amelie.srt").symlink_to(drive / "Heat (1995).en.srt")
+    (drive / "old" / "up").symlink_to(drive)
+    for folder in (drive, drive / "old" / "..", drive / "old" / "up"):
+        assert (
+            "not within one"
+            in browser_client.post("/intake/", {"folder": folder, "confirmed": ""}).text
+        )
+    assert (
+        "outside the allowed"
+        in browser_client.post("/intake/", {"folder": drive / "old", "confirmed": ""}).text
+    )
+    assert (Movie.objects.get().title, Movie.objects.get().subtitles.count()) == ("amelie", 0)
