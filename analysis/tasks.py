@@ -4,18 +4,19 @@ Each imports its job when it runs, so that the web process never loads a decoder
 """
 
 from datetime import timedelta
+from typing import Any
 
 from celery import Task, shared_task
+from celery.signals import worker_ready
 from django.utils import timezone
 
-from analysis.models import Analysis
+from analysis.models import Analysis, Worker
 from analysis.models.runs import State
 
-TIME_LIMIT = 6 * 3600  # s
 FUSION_OVERDUE = timedelta(seconds=15)
 
 
-@shared_task(bind=True, time_limit=TIME_LIMIT)
+@shared_task(bind=True)
 def work(self: Task) -> None:
     """Runs the analysis that has waited longest. Previews are made when none is waiting."""
     from analysis.jobs import listening, previews
@@ -58,3 +59,12 @@ def sweep() -> None:
     if Analysis.objects.filter(state=State.QUEUED).exists() or previews.wanted().exists():
         work.apply_async(expires=60)  # or these would pile up behind a long film
     uploads.discard_abandoned()
+    previews.discard_unfinished()
+    Worker.objects.filter(seen__lt=timezone.now() - timedelta(days=1)).delete()
+
+
+@worker_ready.connect
+def report_for_duty(sender: Any, **_: Any) -> None:
+    from analysis.jobs.pulse import start_pulse
+
+    start_pulse(sender.hostname, list(sender.app.amqp.queues.consume_from))

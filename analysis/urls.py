@@ -1,4 +1,4 @@
-"""Every route needs a login unless its view says `login_not_required`."""
+"""Every route needs a login unless its view says `login_not_required`; see also access.py."""
 
 from django.contrib.auth import views as auth
 from django.urls import path
@@ -17,6 +17,7 @@ from analysis.views import (
     playback,
     queue,
     reports,
+    status,
     subtitles,
     tus,
     workbench,
@@ -37,6 +38,8 @@ urlpatterns = [
     path("report", reports.selection, name="report"),
     path("api/", api.urls),
     path("tokens/", accounts.tokens, name="tokens"),
+    path("status/", status.status, name="status"),
+    path("health", status.health, name="health"),
     path("limits/", library.limits, name="limits"),
     path("films/<int:pk>/", film.film, name="film"),
     path("films/<int:pk>/status/", film.status, name="film-status"),
@@ -56,7 +59,7 @@ urlpatterns = [
     path("films/<int:pk>/subtitles/", subtitles.add, name="subtitle-add"),
     path("films/<int:pk>/evaluation/", evaluation.film, name="film-evaluation"),
     path("films/<int:pk>/peaks", playback.peaks, name="film-peaks"),
-    path("films/<int:pk>/picture/<int:start>-<int:end>", playback.picture),
+    path("films/<int:pk>/picture/<int:start>-<int:end>", playback.picture, name="film-picture"),
     path("films/<int:pk>/player/", playback.player, name="film-player"),
     path("films/<int:pk>/media", playback.media, name="film-media"),
     path("films/<int:pk>/preview", playback.preview, name="film-preview"),

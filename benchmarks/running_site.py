@@ -18,12 +18,12 @@ PASSWORD = "a long password"
 Value = TypeVar("Value")
 
 
-def wait_for(condition: Callable[[], Value], seconds: float = 60) -> Value:
+def wait_for(condition: Callable[[], Value], seconds: float = 60, every: float = 0.05) -> Value:
     deadline = time.monotonic() + seconds
     while not (value := condition()):
         if time.monotonic() > deadline:
             raise TimeoutError
-        time.sleep(0.05)
+        time.sleep(every)
     return value
 
 
@@ -49,6 +49,7 @@ class Site:
             "MEDIAGENDER_DATA": str(folder / "data"),
             "DATABASE_URL": "",  # never the services of a real installation
             "CELERY_BROKER_URL": "",
+            "MEDIAGENDER_MEDIA": "",
             **environment,
         }
 

@@ -1,7 +1,14 @@
 from django.apps import AppConfig
+from django.contrib.admin import apps as admin
+
+
+class AdminConfig(admin.AdminConfig):
+    default = False
+    default_site = "mediagender.admin_site.AdminSite"
 
 
 class ProjectConfig(AppConfig):
+    default = True
     name = "mediagender"
 
     def ready(self) -> None:

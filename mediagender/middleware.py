@@ -1,10 +1,13 @@
 from collections.abc import Callable
+from typing import Any
 
 from django.contrib.auth.middleware import LoginRequiredMiddleware
+from django.core.exceptions import PermissionDenied
 from django.http import HttpRequest, HttpResponse, HttpResponseBase, JsonResponse
 from django_htmx.http import HttpResponseClientRefresh
 
-from analysis.models import Token
+from analysis.access import role_needed
+from analysis.models import Token, User
 
 TOKEN_PATHS = ("/api/", "/uploads/", "/exports/")
 
@@ -44,9 +47,21 @@ def bearer_tokens(get_response: View) -> View:
 
 
 class LoginRequired(LoginRequiredMiddleware):
-    """Scripts would follow a redirect and take the login page for their answer."""
+    """Every route needs a login and a role, unless its view says `login_not_required`."""
+
+    def process_view(self, request: HttpRequest, view_func: View, *arguments: Any) -> Any:
+        if (
+            request.resolver_match
+            and getattr(view_func, "login_required", True)
+            and isinstance(request.user, User)
+        ):
+            role = role_needed(request.resolver_match.view_name, request.method)
+            if not request.user.has_role(role):
+                raise PermissionDenied(f"It takes the role of {role.name.lower()}.")
+        return super().process_view(request, view_func, *arguments)
 
     def handle_no_permission(self, request: HttpRequest, view_func: View) -> HttpResponse:  # type: ignore[override]
+        # Scripts would follow a redirect and take the login page for their answer.
         if "HX-Request" in request.headers:
             return HttpResponseClientRefresh()
         if "Tus-Resumable" in request.headers:

@@ -1,6 +1,7 @@
 """Settings come from the environment; docs/settings.md lists them. The defaults are safe."""
 
 import importlib.util
+from datetime import timedelta
 from pathlib import Path
 
 import environ
@@ -10,21 +11,29 @@ from mediagender.data_folder import IS_CHECKOUT, ROOT, data_folder, secret_key
 env = environ.Env()
 
 DATA_DIR = data_folder()
-MEDIA_ROOT = DATA_DIR / "media"
+MEDIA_ROOT = Path(env.str("MEDIAGENDER_MEDIA", "") or DATA_DIR / "media").resolve()
 WORK_DIR = Path(env.str("MEDIAGENDER_WORK", "") or DATA_DIR / "work")  # training and benchmarks
 SECRET_KEY = env.str("MEDIAGENDER_SECRET_KEY", "") or secret_key(DATA_DIR)
 DEBUG = env.bool("MEDIAGENDER_DEBUG", False)
-ALLOWED_HOSTS = ["localhost", "127.0.0.1", "[::1]", *env.list("MEDIAGENDER_HOSTS", default=[])]
+ALLOWED_HOSTS = [*env.list("MEDIAGENDER_HOSTS", default=[]), "localhost", "127.0.0.1", "[::1]"]
+ANALYSIS_MEMORY_LIMIT = env.float("MEDIAGENDER_MEMORY_GB", 4) * 1e9
+ANALYSIS_TIME_LIMIT = env.float("MEDIAGENDER_TIME_HOURS", 6) * 3600
+
+HTTPS = env.bool("MEDIAGENDER_HTTPS", False)  # through a proxy
+SECURE_SSL_REDIRECT = SESSION_COOKIE_SECURE = CSRF_COOKIE_SECURE = HTTPS
+SECURE_HSTS_INCLUDE_SUBDOMAINS = SECURE_HSTS_PRELOAD = HTTPS
+SECURE_HSTS_SECONDS = 30 * 24 * 3600 if HTTPS else 0
 
 INSTALLED_APPS = [
     "mediagender",
     "analysis",
-    "django.contrib.admin",
+    "mediagender.apps.AdminConfig",
     "django.contrib.auth",
     "django.contrib.contenttypes",
     "django.contrib.messages",
     "django.contrib.sessions",
     "django.contrib.staticfiles",
+    "axes",
     "django_htmx",
     "ninja",  # for its own copy of Swagger UI
 ]
@@ -41,6 +50,7 @@ MIDDLEWARE = [
     "mediagender.middleware.LoginRequired",
     "django.contrib.messages.middleware.MessageMiddleware",
     "django.middleware.clickjacking.XFrameOptionsMiddleware",
+    "axes.middleware.AxesMiddleware",
 ]
 ROOT_URLCONF = "mediagender.urls"
 WSGI_APPLICATION = "mediagender.wsgi.application"
@@ -80,6 +90,16 @@ AUTH_PASSWORD_VALIDATORS = [
     {"NAME": f"django.contrib.auth.password_validation.{check}Validator"}
     for check in ("UserAttributeSimilarity", "MinimumLength", "CommonPassword", "NumericPassword")
 ]
+AUTHENTICATION_BACKENDS = [
+    "axes.backends.AxesStandaloneBackend",
+    "django.contrib.auth.backends.ModelBackend",
+]
+AXES_FAILURE_LIMIT = 8
+AXES_COOLOFF_TIME = timedelta(minutes=5)
+AXES_RESET_COOL_OFF_ON_FAILURE_DURING_LOCKOUT = False
+AXES_RESET_ON_SUCCESS = True
+AXES_LOCKOUT_PARAMETERS = [["username", "ip_address"]]  # behind a proxy everyone has one address
+AXES_LOCKOUT_TEMPLATE = "accounts/locked.html"
 LOGIN_URL = LOGOUT_REDIRECT_URL = "login"
 LOGIN_REDIRECT_URL = "library"
 # Browsers share cookies between ports, so the usual names would clash with other local sites.
@@ -106,6 +126,7 @@ if EMBEDDED_QUEUE:
 else:
     CELERY_BROKER_URL = env.str("CELERY_BROKER_URL")
 CELERY_BROKER_CONNECTION_MAX_RETRIES = None
+CELERY_TASK_TIME_LIMIT = ANALYSIS_TIME_LIMIT + 60  # for a decoder that hangs
 CELERY_TASK_IGNORE_RESULT = True
 CELERY_TASK_DEFAULT_QUEUE = "short"
 CELERY_TASK_ROUTES = {"analysis.tasks.work": {"queue": "analyses"}}

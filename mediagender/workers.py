@@ -1,12 +1,21 @@
 """The two kinds of Celery worker, as child processes that are kept alive."""
 
 import os
+import signal
 import socket
 import subprocess
 import sys
+import time
+from collections.abc import Callable, Sequence
 from contextlib import suppress
 
 import psutil
+from django import db
+from django.conf import settings
+
+from analysis import models
+from mediagender.celery import app
+from ml.voice.system import DEFAULT
 
 # One analysis uses every core, so a worker runs one at a time. In a forked child it can crash or
 # pass its time limit without taking the worker along; macOS cannot fork safely.
@@ -52,3 +61,31 @@ class Worker:
             with suppress(psutil.NoSuchProcess):
                 process.kill()
         self._process.wait()
+
+
+def supervise(queues: Sequence[str], when_ready: Callable[[], None]) -> None:
+    """Keeps a worker running for each queue, until this process is told to stop."""
+    if "analyses" in queues:
+        DEFAULT.prepare()
+    if settings.EMBEDDED_QUEUE:
+        with app.connection_for_write() as connection:  # or the workers race to make its tables
+            for queue in OPTIONS:
+                connection.default_channel.queue_declare(queue)
+    stopping: list[int] = []
+    for number in (signal.SIGINT, signal.SIGTERM, signal.SIGHUP):
+        signal.signal(number, lambda number, _: stopping.append(number))
+    workers = [Worker(queue) for queue in queues]
+    names = [worker.name for worker in workers]
+    try:
+        when_ready()
+        sys.stdout.flush()
+        while not stopping:
+            for worker in workers:
+                worker.keep_running()
+            time.sleep(0.5)
+    finally:
+        for worker in workers:
+            worker.stop()
+        db.connection.close()  # it has been idle since the start
+        models.Analysis.objects.hand_back(names)
+        models.Worker.objects.filter(name__in=names).delete()

@@ -34,7 +34,7 @@ def refuse(request: HttpRequest, error: uploads.UploadError) -> HttpResponse:
     return api.create_response(request, {"detail": str(error)}, status=error.status)
 
 
-@api.get("/films", response=list[FilmOut])
+@api.get("/films", response=list[FilmOut], url_name="films")
 @paginate
 def list_films(
     request: HttpRequest, q: str = "", year_from: int | None = None, year_to: int | None = None
@@ -51,7 +51,7 @@ def list_films(
     )
 
 
-@api.post("/films", response=FilmOut, openapi_extra=_FILE)
+@api.post("/films", response=FilmOut, url_name="films", openapi_extra=_FILE)
 def upload_film(request: HttpRequest, name: str) -> Movie | None:
     """The body is the file, which is analysed at once. Over 1 GB, send it by tus to /uploads/."""
     length = int(request.headers.get("Content-Length") or 0)
@@ -60,7 +60,7 @@ def upload_film(request: HttpRequest, name: str) -> Movie | None:
     return upload.movie
 
 
-@api.get("/films/{int:film_id}", response=FilmOut)
+@api.get("/films/{int:film_id}", response=FilmOut, url_name="film")
 def get_film(request: HttpRequest, film_id: int) -> Movie:
     return get_object_or_404(Movie, pk=film_id)
 
@@ -75,7 +75,7 @@ def analyse_film(request: HttpRequest, film_id: int) -> Movie:
     return movie
 
 
-@api.get("/films/{int:film_id}/segments", response=list[SegmentOut])
+@api.get("/films/{int:film_id}/segments", response=list[SegmentOut], url_name="segments")
 def list_segments(request: HttpRequest, film_id: int) -> list[Segment]:
     """The speech that the result counts, in seconds."""
     result = get_object_or_404(Movie, pk=film_id).result

@@ -1,11 +1,15 @@
 import logging
 import threading
+import time
 from typing import Self
 
+import psutil
+from django.conf import settings
 from django.db import Error, connection
 from django.utils import timezone
 
 from analysis.models import Analysis
+from ml.errors import InputError
 
 BEAT_EVERY = 0.5  # s; this is also how fresh the page's percentage is, and how soon cancel works
 
@@ -23,6 +27,7 @@ class Heartbeat:
         self._analysis = analysis
         self._progress = 0.0
         self._taken_away = False
+        self._over_limit = ""
         self._over = threading.Event()
         self._thread = threading.Thread(target=self._beat, daemon=True)
 
@@ -37,10 +42,17 @@ class Heartbeat:
     def report(self, progress: float) -> None:
         if self._taken_away:
             raise RunTakenAwayError
+        if self._over_limit:
+            raise InputError(f"It needed more {self._over_limit} than this installation allows.")
         self._progress = progress
 
     def _beat(self) -> None:
+        deadline = time.monotonic() + settings.ANALYSIS_TIME_LIMIT
         while not self._over.wait(BEAT_EVERY):
+            if time.monotonic() > deadline:
+                self._over_limit = "time (MEDIAGENDER_TIME_HOURS)"
+            elif psutil.Process().memory_info().rss > settings.ANALYSIS_MEMORY_LIMIT:
+                self._over_limit = "memory (MEDIAGENDER_MEMORY_GB)"
             try:
                 row = self._analysis.while_ours()
                 self._taken_away = not row.update(heartbeat=timezone.now(), progress=self._progress)

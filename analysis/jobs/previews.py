@@ -1,7 +1,12 @@
 """Small audio previews, for films that the browser cannot play."""
 
+import shutil
+import time
+from contextlib import suppress
 from datetime import timedelta
+from pathlib import Path
 
+from django.conf import settings
 from django.db.models import F, Q, QuerySet
 from django.utils import timezone
 
@@ -34,3 +39,11 @@ def make_next() -> None:
                 movie.preview_path.unlink(missing_ok=True)
                 movie.peaks_path.unlink(missing_ok=True)
             return
+
+
+def discard_unfinished() -> None:
+    """A worker that is killed leaves its scratch folder behind."""
+    for folder in Path(settings.MEDIA_ROOT, "previews").glob("tmp*"):
+        with suppress(FileNotFoundError):
+            if time.time() - folder.stat().st_mtime > 3600:
+                shutil.rmtree(folder)

@@ -5,6 +5,7 @@ from analysis.models.runs import Analysis, ChannelResult
 from analysis.models.subtitles import Subtitle
 from analysis.models.uploads import Upload
 from analysis.models.users import Token, User
+from analysis.models.workers import Worker
 
 __all__ = [
     "AllowedFolder",
@@ -27,4 +28,5 @@ __all__ = [
     "Token",
     "Upload",
     "User",
+    "Worker",
 ]

@@ -1,4 +1,5 @@
 import hashlib
+import re
 import secrets
 
 from django.contrib.auth.models import AbstractUser
@@ -6,7 +7,35 @@ from django.db import models
 
 
 class User(AbstractUser):
-    """Our own model from the first migration, since Django cannot swap it later."""
+    """A superuser is the administrator: a manager who also looks after accounts and folders."""
+
+    class Role(models.IntegerChoices):
+        VIEWER = 1, "Viewer: sees and exports everything"
+        ANNOTATOR = 2, "Annotator: also adds subtitles, and makes and edits labels"
+        MANAGER = 3, "Manager: also adds, changes and deletes films, and approves labels"
+
+    role = models.PositiveSmallIntegerField(choices=Role, default=Role.VIEWER)
+
+    def has_role(self, role: Role) -> bool:
+        return self.is_active and (self.is_superuser or self.role >= role)
+
+    @property
+    def can_annotate(self) -> bool:
+        return self.has_role(self.Role.ANNOTATOR)
+
+    @property
+    def can_manage(self) -> bool:
+        return self.has_role(self.Role.MANAGER)
+
+    def has_perm(self, perm: str, obj: object = None) -> bool:
+        """The admin's permissions follow from the role."""
+        app, action, model = re.split(r"[._]", perm, maxsplit=2)
+        if app != "analysis" or model in ("user", "allowedfolder"):
+            return self.is_active and self.is_superuser
+        return self.can_annotate if action == "view" or model == "annotation" else self.can_manage
+
+    def has_module_perms(self, app_label: str) -> bool:
+        return self.can_annotate
 
 
 class Token(models.Model):

@@ -42,7 +42,7 @@ def first_account(request: HttpRequest, token: str) -> HttpResponse:
         raise Http404
     form = FirstAccountForm(request.POST or None)
     if form.is_valid():
-        login(request, form.save())
+        login(request, form.save(), "django.contrib.auth.backends.ModelBackend")
         return redirect("library")
     return render(request, "accounts/first.html", {"form": form})
 

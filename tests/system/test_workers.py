@@ -1,8 +1,10 @@
 """The launcher and its workers, when things go wrong."""
 
 import hashlib
+import json
 import socket
 from datetime import timedelta
+from urllib.request import urlopen
 
 import numpy as np
 import psutil
@@ -10,6 +12,7 @@ import pytest
 from django.utils import timezone
 from tusclient.client import TusClient
 
+from analysis.health import queues_without_a_worker
 from analysis.library import SAMPLE, cancel_analysis
 from analysis.models import Analysis, Movie, Result, User
 from benchmarks.media_files import TrackToWrite, write_film
@@ -27,7 +30,7 @@ def long_film(tmp_path_factory):
 def upload(site, client, settings):
     """Through an independent tus client."""
     settings.MEDIA_ROOT = site.folder / "data" / "media"
-    client.force_login(User.objects.create_user("ada"))
+    client.force_login(User.objects.create_user("ada", role=User.Role.MANAGER))
     token = "t" * 32
     cookies = f"mediagender_session={client.session.session_key}; mediagender_csrf={token}"
     tus = TusClient(site.url + "/uploads/", {"Cookie": cookies, "X-CSRFToken": token})
@@ -77,6 +80,10 @@ def test_ctrl_c_stops_everything_and_the_next_start_goes_on(site, upload, long_f
     wait_for(under_way)
     listening = [c.laddr.ip for c in site.process.net_connections() if c.status == "LISTEN"]
     assert listening == ["127.0.0.1"]
+    wait_for(lambda: not queues_without_a_worker())
+    assert json.load(urlopen(site.url + "/health")) == dict.fromkeys(
+        ["database", "queue", "workers", "disk"], True
+    )
     children = site.process.children(recursive=True)
 
     assert site.stop() == 0

@@ -137,7 +137,7 @@ def test_the_library_makes_as_many_queries_for_many_films(
 ):
     for number in range(60):
         Movie.objects.create(title=f"Film {number}", size=1, sha256=number).analyses.create()
-    with django_assert_num_queries(10):
+    with django_assert_num_queries(11):
         assert "Page 1 of 2" in browser_client.get("/").text
     assert '"count">1 film<' in browser_client.get("/", {"q": "SAMPLE"}).text
 

@@ -105,3 +105,19 @@ def test_a_failed_second_run_keeps_the_first_result(film, run_jobs, browser_clie
     page = browser_client.get(film.get_absolute_url()).text
     assert "The file cannot be read" in page
     assert "from the earlier analysis" in page
+
+
+@pytest.mark.parametrize("limit", ["MEMORY", "TIME"])
+def test_a_run_past_a_limit_fails_and_says_which(limit, user, settings, monkeypatch, run_jobs):
+    setattr(settings, f"ANALYSIS_{limit}_LIMIT", 0)
+    monkeypatch.setattr("analysis.jobs.heartbeat.BEAT_EVERY", 0.001)
+    library.add_sample(user)
+    run_jobs()
+    assert f"It needed more {limit.lower()}" in Analysis.objects.get().error
+
+
+def test_pages_say_when_no_worker_is_running(browser_client, user):
+    url = library.add_sample(user).get_absolute_url()
+    assert "No worker is running" in browser_client.get(url).text
+    assert browser_client.get("/health").status_code == 503
+    assert "None for: analyses, short" in browser_client.get("/status/").text

@@ -107,7 +107,7 @@ def test_the_files_name_is_only_text(browser_client, settings):
 
 def test_an_upload_is_its_owners_alone(browser_client):
     url = create(browser_client, len(DATA))["Location"]
-    browser_client.force_login(User.objects.create_user("eve"))
+    browser_client.force_login(User.objects.create_superuser("eve"))
     assert patch(browser_client, url, 0, DATA).status_code == 404
 
 

@@ -10,13 +10,15 @@ from django.core.management import BaseCommand, CommandError
 from mediagender.data_folder import IS_CHECKOUT
 from ml.errors import InputError
 
+NAMES = ["accuracy", "dashboards", "faults", "fusion", "site", "speed", "team"]
+
 
 class Command(BaseCommand):
     help = "Measures the figures in the docs. Fails when one misses its target."
     requires_system_checks = []
 
     def add_arguments(self, parser: ArgumentParser) -> None:
-        parser.add_argument("name", choices=["accuracy", "dashboards", "fusion", "site", "speed"])
+        parser.add_argument("name", choices=NAMES)
         corpus = os.environ.get("MEDIAGENDER_CORPUS")
         parser.add_argument("--corpus", type=Path, default=corpus, required=not corpus)
         parser.add_argument(

@@ -1,6 +1,4 @@
-import signal
 import threading
-import time
 from argparse import ArgumentParser
 from typing import Any
 
@@ -10,11 +8,8 @@ from django.core.management import BaseCommand, CommandError, call_command
 from django.core.wsgi import get_wsgi_application
 
 from analysis.first_account import setup_path
-from analysis.models import Analysis
-from mediagender.celery import app
-from mediagender.workers import OPTIONS, Worker
+from mediagender.workers import OPTIONS, supervise
 from ml.errors import InputError
-from ml.voice.system import DEFAULT
 
 
 class Command(BaseCommand):
@@ -27,38 +22,33 @@ class Command(BaseCommand):
             default="127.0.0.1",
             help="the address to listen on (default: this machine only)",
         )
+        parser.add_argument(
+            "--web-only", action="store_true", help="start no workers, and do not migrate"
+        )
 
-    def handle(self, *args: Any, host: str, port: int, **options: Any) -> None:
+    def handle(self, *args: Any, host: str, port: int, web_only: bool, **options: Any) -> None:
+        # Behind an HTTPS proxy every request is secure, so no header has to be trusted for that.
+        scheme = "https" if settings.HTTPS else "http"
         try:
-            DEFAULT.prepare()
-            server = waitress.create_server(get_wsgi_application(), host=host, port=port, threads=8)
-        except InputError as error:
-            raise CommandError(error) from error
+            server = waitress.create_server(
+                get_wsgi_application(), host=host, port=port, threads=8, url_scheme=scheme
+            )
         except OSError as error:
             raise CommandError(
                 f"Cannot listen on port {port}: {error.strerror}. Choose another with --port."
             ) from error
-        call_command("migrate", verbosity=0)
-        if settings.EMBEDDED_QUEUE:
-            with app.connection_for_write() as connection:  # or the workers race to make its tables
-                for queue in OPTIONS:
-                    connection.default_channel.queue_declare(queue)
+        if not web_only:
+            call_command("migrate", verbosity=0)
 
-        stopping = threading.Event()
-        for number in (signal.SIGINT, signal.SIGTERM, signal.SIGHUP):
-            signal.signal(number, lambda *_: stopping.set())
-        workers = [Worker(queue) for queue in OPTIONS]
-        try:
+        def open_the_site() -> None:
             threading.Thread(target=server.run, daemon=True).start()
-            self._announce(f"http://{'127.0.0.1' if host == '0.0.0.0' else host}:{port}")
-            while not stopping.is_set():
-                for worker in workers:
-                    worker.keep_running()
-                time.sleep(0.5)
-        finally:
-            for worker in workers:
-                worker.stop()
-            Analysis.objects.hand_back([worker.name for worker in workers])
+            local = f"http://{'127.0.0.1' if host == '0.0.0.0' else host}:{port}"
+            self._announce(f"https://{settings.ALLOWED_HOSTS[0]}" if settings.HTTPS else local)
+
+        try:
+            supervise([] if web_only else list(OPTIONS), open_the_site)
+        except InputError as error:
+            raise CommandError(error) from error
 
     def _announce(self, address: str) -> None:
         lines = [f"MediaGender is running at {address}/", f"Its data is in {settings.DATA_DIR}"]
@@ -69,4 +59,3 @@ class Command(BaseCommand):
                 address + path,
             ]
         self.stdout.write("\n".join([*lines, "", "Press Ctrl-C to stop."]))
-        self.stdout.flush()

@@ -1,0 +1,203 @@
+"""A hundred films through real workers while everything around them breaks, on both set-ups.
+
+Needs root, to mount the small scratch volume that it fills.
+"""
+
+import os
+import random
+import sqlite3
+import subprocess
+import time
+from collections.abc import Callable, Iterator, Sequence
+from concurrent.futures import ThreadPoolExecutor
+from contextlib import contextmanager, suppress
+from pathlib import Path
+
+import numpy as np
+import psutil
+import psycopg2
+import requests
+from tusclient.client import TusClient
+
+from analysis.hashes import sha256_of
+from analysis.library import SAMPLE
+from benchmarks.bench import Bench
+from benchmarks.installation import Installation
+from benchmarks.media_files import TrackToWrite, write_film
+from benchmarks.running_site import wait_for
+from benchmarks.services import Postgres, Redis, services
+from ml.formats.writers import speech_only
+from ml.media.decode import read_mono
+from ml.pipeline import analyse
+
+FILMS = 100
+_RESULTS_BY_FILM = """
+SELECT a.movie_id, count(*) FROM analysis_result r
+JOIN analysis_analysis a ON a.id = r.analysis_id GROUP BY 1
+"""
+_SEND_AGAIN = """
+from analysis import tasks
+for pk in Analysis.objects.values_list("pk", flat=True):
+    tasks.work.delay(), tasks.fuse.delay(pk)
+"""
+
+
+def main(bench: Bench) -> None:
+    folder, scene = bench.folder("faults"), read_mono(SAMPLE)
+
+    def film(name: str, repeats: int, shift: int) -> Path:
+        sound = np.roll(np.tile(scene, repeats), shift)
+        return write_film(folder / f"{name}.wav", [TrackToWrite(sound, "pcm_s16le")])
+
+    films = [film(f"film-{number}", 2, 5000 * number) for number in range(FILMS)]
+    deadly = film("deadly", 40, 0)
+    expected = {sha256_of(path): speech_only(analyse(path).segments) for path in films}
+    with services() as servers:
+        for name, (postgres, redis) in {
+            "Embedded": (None, None),
+            "PostgreSQL and Redis": servers,
+        }.items():
+            urls = (postgres.url, redis.url) if postgres and redis else ()
+            with (
+                _small_volume(folder / "volume") as data,
+                Installation(data, folder / f"{name}.log", *urls) as site,
+            ):
+                restarts, kills = _disturb(site, films, deadly, [s for s in (redis, postgres) if s])
+                bench.target(
+                    f"{name}: films stuck, after {kills} kills",
+                    site.wait_until_idle(180),
+                    "<=",
+                    0,
+                    "d",
+                )
+                bench.target(
+                    f"{name}: slowest restart of a killed run, s", max(restarts), "<=", 60, ".0f"
+                )
+                failed = site.query(
+                    "SELECT movie_id, attempts FROM analysis_analysis WHERE state = 'failed'"
+                )
+                bench.target(
+                    f"{name}: the deadly film failed at its third try",
+                    int((1, 3) in failed),
+                    ">=",
+                    1,
+                    "d",
+                )
+                for pk, _ in failed:
+                    if pk != 1:
+                        site.api("POST", f"films/{pk}/analyse")
+                site.wait_until_idle(120)
+                counts = dict(site.query(_RESULTS_BY_FILM))
+                right = sum(
+                    counts.get(pk) == 1
+                    and [tuple(s.values()) for s in site.api("GET", f"films/{pk}/segments")]
+                    == [(s.start, s.end, s.label, s.confidence) for s in expected[sha256]]
+                    for pk, sha256 in site.query(
+                        "SELECT id, sha256 FROM analysis_movie WHERE id > 1"
+                    )
+                )
+                title = f"{name}: films with exactly one, undisturbed result ({len(failed) - 1} retried)"
+                bench.target(title, right, ">=", FILMS, "d")
+
+
+@contextmanager
+def _small_volume(folder: Path) -> Iterator[Path]:
+    folder.mkdir(exist_ok=True)
+    subprocess.run(["mount", "-t", "tmpfs", "-o", "size=1200m", "tmpfs", folder], check=True)
+    try:
+        yield folder
+    finally:
+        subprocess.run(["umount", "--lazy", folder], check=True)
+
+
+def _disturb(
+    site: Installation, films: Sequence[Path], deadly: Path, servers: Sequence[Postgres | Redis]
+) -> tuple[list[float], int]:
+    """Returns how long each killed run of the deadly film took to restart, and the kills."""
+    _upload_through_a_crash(site, deadly)
+    workers = [
+        site.start("worker", "--queue", queue) for queue in ("analyses", "analyses", "short")
+    ]
+    rng, kills = random.Random(0), 0
+    with ThreadPoolExecutor() as pool:
+        restarts = pool.submit(_kill_whoever_takes_film_one, site, workers)
+        uploading = pool.submit(_upload_all, site, films)
+        faults: list[Callable[[], object]] = [
+            lambda: site.python(_SEND_AGAIN),
+            lambda: _fill_the_disk(site.data),
+        ]
+        faults += [_restarter(server) for server in servers]
+        while not uploading.done() or faults:
+            time.sleep(4)
+            _kill_children(rng.choice(workers))
+            kills += 1
+            if faults and kills % 3 == 0:
+                faults.pop(0)()
+        uploading.result()
+        return restarts.result(), kills + 3
+
+
+def _restarter(server: Postgres | Redis) -> Callable[[], None]:
+    def restart() -> None:
+        server.stop()
+        time.sleep(3)
+        server.start()
+
+    return restart
+
+
+def _kill_children(supervisor: psutil.Process) -> None:
+    for process in supervisor.children(recursive=True):
+        with suppress(psutil.NoSuchProcess):
+            process.kill()
+
+
+def _upload_through_a_crash(site: Installation, film: Path) -> None:
+    client = TusClient(site.url + "/uploads/", site.headers)
+    uploader = client.uploader(str(film), chunk_size=100_000, retries=30, retry_delay=1)
+    with ThreadPoolExecutor() as pool:
+        sending = pool.submit(uploader.upload)
+        wait_for(lambda: uploader.offset)
+        site.web.kill()
+        site.web.wait()
+        assert uploader.offset < film.stat().st_size, "the kill came too late to prove anything"
+        site.start_web()
+        sending.result()
+    assert site.query("SELECT sha256 FROM analysis_movie") == [(sha256_of(film),)]
+
+
+def _upload_all(site: Installation, films: Sequence[Path]) -> None:
+    for film in films:
+        for _ in range(60):  # as a user would, after a refusal
+            time.sleep(0.6)
+            with suppress(requests.RequestException):
+                site.api("POST", f"films?name={film.name}", film.read_bytes())
+                break
+
+
+def _kill_whoever_takes_film_one(
+    site: Installation, workers: Sequence[psutil.Process]
+) -> list[float]:
+    killed_at: list[float] = []
+
+    def next_try() -> str:
+        with suppress(psycopg2.Error, sqlite3.Error):
+            sql = "SELECT attempts, worker FROM analysis_analysis WHERE movie_id = 1"
+            ((attempts, worker),) = site.query(sql)
+            return worker if attempts > len(killed_at) else ""
+        return ""
+
+    while len(killed_at) < 3:
+        name = wait_for(next_try, 150, every=0.2)
+        _kill_children(next(worker for worker in workers if f"-{worker.pid}@" in name))
+        killed_at.append(time.monotonic())
+    return np.diff(killed_at).tolist()
+
+
+def _fill_the_disk(volume: Path) -> None:
+    assert os.path.ismount(volume)
+    with (volume / "filler").open("wb", buffering=0) as filler, suppress(OSError):
+        while True:
+            filler.write(bytes(1 << 20))
+    time.sleep(6)
+    (volume / "filler").unlink()

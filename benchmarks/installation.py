@@ -1,0 +1,91 @@
+"""A scratch installation whose web server and workers are separate processes."""
+
+import os
+import sqlite3
+import subprocess
+from contextlib import closing, suppress
+from pathlib import Path
+from typing import Any, Self
+
+import psutil
+import psycopg2
+import requests
+
+from benchmarks.bench import MEDIAGENDER
+from benchmarks.running_site import free_port, wait_for
+
+_MAKE_TOKEN = "print(Token.issue(User.objects.create_superuser('ada'), 'benchmark'))"
+_ACTIVE = "SELECT count(*) FROM analysis_analysis WHERE state IN ('queued', 'running', 'fusing')"
+
+
+class Installation:
+    def __init__(self, data: Path, log: Path, database_url: str = "", broker_url: str = "") -> None:
+        self.data, self._database_url, self._port = data, database_url, free_port()
+        self.url = f"http://127.0.0.1:{self._port}"
+        self._log = log.open("w")
+        self._environment = os.environ | {
+            "MEDIAGENDER_DATA": str(data),
+            "MEDIAGENDER_MEDIA": "",
+            "DATABASE_URL": database_url,
+            "CELERY_BROKER_URL": broker_url,
+        }
+        self._processes: list[psutil.Popen] = []
+
+    def __enter__(self) -> Self:
+        subprocess.run([*MEDIAGENDER, "migrate", "-v0"], env=self._environment, check=True)
+        self.headers = {"Authorization": f"Bearer {self.python(_MAKE_TOKEN)}"}
+        self.start_web()
+        return self
+
+    def __exit__(self, *exception: object) -> None:
+        for process in self._processes:
+            self.stop(process)
+        self._log.close()
+
+    def start(self, *arguments: str, core: int | None = None) -> psutil.Popen:
+        pinned = [] if core is None else ["taskset", "-c", str(core)]
+        command = [*pinned, *MEDIAGENDER, *arguments]
+        self._processes.append(
+            psutil.Popen(command, env=self._environment, stdout=self._log, stderr=self._log)
+        )
+        return self._processes[-1]
+
+    def stop(self, process: psutil.Popen) -> None:
+        with suppress(psutil.NoSuchProcess):
+            process.terminate()
+        process.wait(30)
+
+    def start_web(self) -> None:
+        self.web = self.start("serve", "--web-only", "--port", str(self._port))
+        wait_for(lambda: any(c.status == "LISTEN" for c in self.web.net_connections()))
+
+    def python(self, code: str) -> str:
+        """Runs code with the models at hand, and returns the last line that it printed."""
+        command = [*MEDIAGENDER, "shell", "-v0", "-c", code]
+        return (
+            subprocess.check_output(command, env=self._environment, text=True)
+            .strip()
+            .rpartition("\n")[2]
+        )
+
+    def api(self, method: str, path: str, data: bytes | None = None) -> Any:
+        response = requests.request(
+            method, f"{self.url}/api/{path}", data=data, headers=self.headers, timeout=60
+        )
+        response.raise_for_status()
+        return response.json()
+
+    def query(self, sql: str) -> list[Any]:
+        url, file = self._database_url, self.data / "db.sqlite3"
+        with closing(
+            psycopg2.connect(url) if url else sqlite3.connect(file, timeout=30)
+        ) as database:
+            cursor = database.cursor()
+            cursor.execute(sql)
+            return cursor.fetchall()
+
+    def wait_until_idle(self, seconds: float) -> int:
+        """Returns how many analyses are still not over."""
+        with suppress(TimeoutError):
+            wait_for(lambda: not self.query(_ACTIVE)[0][0], seconds, every=0.25)
+        return self.query(_ACTIVE)[0][0]

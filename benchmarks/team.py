@@ -1,0 +1,157 @@
+"""More workers, many people at once, and inputs ten times the usual size."""
+
+import json
+import tempfile
+import time
+import tracemalloc
+from collections.abc import Callable
+from concurrent.futures import ThreadPoolExecutor
+from pathlib import Path
+
+import numpy as np
+import requests
+
+from analysis.library import SAMPLE
+from benchmarks.bench import Bench
+from benchmarks.installation import Installation
+from benchmarks.media_files import TrackToWrite, write_film
+from benchmarks.running_site import wait_for
+from benchmarks.services import services
+from ml.formats.film_sheet import read_film_sheet
+from ml.formats.labels import read_labels
+from ml.formats.subtitles import read_subtitles
+from ml.formats.writers import write_csv, write_subrip
+from ml.media.decode import read_mono
+from ml.segments import Label, Segment
+
+FILMS = 16
+PEOPLE = 20
+LABELS_EACH = 25
+_MAKE_PEOPLE = f"""
+import json
+from django.test import Client
+AnnotationSet.objects.create(movie_id=1, name="Shared", span_end=9999)
+clients = [Client() for _ in range({PEOPLE})]
+for number, client in enumerate(clients):
+    client.force_login(User.objects.create_user(f"person{{number}}", role=2))
+print(json.dumps([client.session.session_key for client in clients]))
+"""
+_ANALYSE_ALL = """
+from analysis.library import start_analysis
+for movie in Movie.objects.all():
+    start_analysis(movie)
+"""
+
+
+def main(bench: Bench) -> None:
+    folder, sound = bench.folder("team"), np.tile(read_mono(SAMPLE), 20)
+    films = [
+        write_film(folder / f"{n}.wav", [TrackToWrite(np.roll(sound, n), "pcm_s16le")])
+        for n in range(FILMS)
+    ]
+    with services() as (postgres, redis):
+        for name, urls in {
+            "Embedded": (),
+            "PostgreSQL and Redis": (postgres.url, redis.url),
+        }.items():
+            with (
+                tempfile.TemporaryDirectory() as data,
+                Installation(Path(data), folder / "log", *urls) as site,
+            ):
+                site.start("worker", "--queue", "short")
+                for film in films:
+                    site.api("POST", f"films?name={film.name}", film.read_bytes())
+                workers = [
+                    site.start("worker", "--queue", "analyses", core=core) for core in (0, 1)
+                ]
+                _people(bench, name, site)
+                if urls:
+                    wait_for(
+                        lambda: (
+                            not site.query(
+                                "SELECT 1 FROM analysis_movie WHERE preview_track IS NULL"
+                            )
+                        ),
+                        300,
+                        every=1,
+                    )
+                    two = _batch_seconds(site)
+                    site.stop(workers[1])
+                    bench.target(
+                        "Two one-core workers over one",
+                        _batch_seconds(site) / two,
+                        ">=",
+                        1.8,
+                        ".2f",
+                    )
+    _growth(bench)
+
+
+def _batch_seconds(site: Installation) -> float:
+    site.python(_ANALYSE_ALL)
+    time.sleep(5)  # asking takes processor time too
+    site.wait_until_idle(300)
+    runs = site.query(
+        f"SELECT started, finished FROM analysis_analysis ORDER BY id DESC LIMIT {FILMS}"
+    )
+    return (max(end for _, end in runs) - min(start for start, _ in runs)).total_seconds()
+
+
+def _people(bench: Bench, name: str, site: Installation) -> None:
+    def work(number: int, session_key: str) -> int:
+        """Browses, and labels rows in the one set that all share. Returns the errors met."""
+        token, errors = "t" * 32, 0
+        cookies = {"mediagender_session": session_key, "mediagender_csrf": token}
+        for step in range(LABELS_EACH):
+            row = [100 * number + step, 100 * number + step + 1, "male", 1, "", False]
+            page = ["/", "/films/1/", "/dashboards/", "/queue/", "/labels/1/workbench/"][step % 5]
+            for method, path, body in (
+                ("GET", page, None),
+                ("POST", "/labels/1/rows/", {"before": [], "after": [row]}),
+            ):
+                answer = requests.request(
+                    method,
+                    site.url + path,
+                    json=body,
+                    cookies=cookies,
+                    headers={"X-CSRFToken": token},
+                    allow_redirects=False,
+                    timeout=60,
+                )
+                errors += answer.status_code != 200
+        return errors
+
+    sessions = json.loads(site.python(_MAKE_PEOPLE))
+    assert site.wait_until_idle(0), "films must be under analysis meanwhile"
+    with ThreadPoolExecutor(PEOPLE) as pool:
+        errors = sum(pool.map(work, range(PEOPLE), sessions))
+    lost = PEOPLE * LABELS_EACH - site.query("SELECT count(*) FROM analysis_annotation")[0][0]
+    bench.target(f"{name}: errors for {PEOPLE} people", errors, "<=", 0, "d")
+    bench.target(f"{name}: labels lost", lost, "<=", 0, "d")
+
+
+def _growth(bench: Bench) -> None:
+    def segments(count: int) -> list[Segment]:
+        return [Segment(2 * n, 2 * n + 1.5, Label.MALE) for n in range(count)]
+
+    def sheet(count: int) -> str:
+        return "Title,Year,Genres\n" + "".join(f"Film {n},1999,Drama\n" for n in range(count))
+
+    readers: dict[str, tuple[Callable[[bytes], object], Callable[[int], str], int]] = {
+        "label rows": (read_labels, lambda count: write_csv(segments(count)), 3000),
+        "cues": (read_subtitles, lambda count: write_subrip(segments(count), ""), 2000),
+        "sheet rows": (read_film_sheet, sheet, 1000),
+    }
+    for name, (read, make, usual) in readers.items():
+        costs = []
+        for data in (make(usual).encode(), make(10 * usual).encode()):
+            read(data)
+            started = time.process_time()
+            read(data)
+            seconds = time.process_time() - started
+            tracemalloc.start()
+            read(data)
+            costs.append((seconds, tracemalloc.get_traced_memory()[1]))
+            tracemalloc.stop()
+        for measure, growth in zip(("time", "memory"), np.divide(costs[1], costs[0]), strict=True):
+            bench.target(f"Ten times {usual:,} {name}: {measure} grows by", growth, "<", 15, ".1f")
