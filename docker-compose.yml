@@ -68,3 +68,7 @@ services:
   short: # fusion, scoring and the sweep, which long analyses must never hold up
     <<: *worker
     command: [worker, --queue, short]
+
+volumes:
+  data:
+  postgres:

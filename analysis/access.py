@@ -8,11 +8,13 @@ _READ = """
     labels-export labels-compare subtitle dashboard-overview dashboard-trend dashboard-groups
     dashboard-periods export report api:api-root api:openapi-view api:openapi-json api:films
     api:film api:segments
+    checks check study
 """
 _OWN_ACCOUNT = "logout password tokens"
 _LABEL = """
     workbench labels labels-rows labels-import labels-start labels-combine labels-compare
     film-correct subtitle subtitle-add
+    check-new check-listen film-check
 """
 
 

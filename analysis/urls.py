@@ -6,6 +6,7 @@ from django.urls import path
 from analysis.api.routes import api
 from analysis.views import (
     accounts,
+    checks,
     dashboards,
     evaluation,
     exports,
@@ -40,6 +41,13 @@ urlpatterns = [
     path("tokens/", accounts.tokens, name="tokens"),
     path("status/", status.status, name="status"),
     path("health", status.health, name="health"),
+    path("checks/", checks.index, name="checks"),
+    path("checks/new/", checks.new, name="check-new"),
+    path("checks/<int:pk>/", checks.check, name="check"),
+    path("checks/<int:pk>/listen/", checks.listen, name="check-listen"),
+    path("films/<int:pk>/check/", checks.new, name="film-check"),
+    path("studies/new/", checks.new_study, name="study-new"),
+    path("studies/<int:pk>.zip", checks.study, name="study"),
     path("limits/", library.limits, name="limits"),
     path("films/<int:pk>/", film.film, name="film"),
     path("films/<int:pk>/status/", film.status, name="film-status"),

@@ -96,7 +96,7 @@ def main(bench: Bench) -> None:
                         "SELECT id, sha256 FROM analysis_movie WHERE id > 1"
                     )
                 )
-                title = f"{name}: films with exactly one, undisturbed result ({len(failed) - 1} retried)"
+                title = f"{name}: films with one undisturbed result ({len(failed) - 1} retried)"
                 bench.target(title, right, ">=", FILMS, "d")
 
 

@@ -4,8 +4,8 @@ import csv
 from functools import cache
 
 import numpy as np
-
 from analysis.library import SAMPLE
+
 from ml.clock import to_samples
 from ml.media.decode import read_mono
 from ml.segments import Label, Segment
@@ -39,3 +39,7 @@ def noise(length, level, seed=0):
 
 def surround(centre=0, left=0, right=0, back=0):
     return np.stack(np.broadcast_arrays(left, right, centre, 0, back, back)).astype(np.float32)
+
+
+def true_label(time):
+    return next((s.label.value for s in TRUTH if s.start <= time < s.end), "none")

@@ -2,11 +2,12 @@
 
 from collections import Counter
 from dataclasses import dataclass
+from functools import cached_property
 
 import numpy as np
 from django.db.models import QuerySet
 
-from analysis.models import Movie
+from analysis.models import Movie, SpotCheck
 from ml import statistics
 from ml.arrays import Floats, Integers
 from ml.statistics import Estimate
@@ -53,6 +54,7 @@ class FilmTable:
             "first_voice",
             "analysis__system",
             "analysis__model_hash",
+            "pk",
             *_NUMBERS,
         )
         rows = films.values_list(
@@ -75,9 +77,10 @@ class FilmTable:
         counted = sorted(works.values())
         self.ids: Integers = np.array([row[0] for row in counted], int)
         self.years: Floats = np.array([row[3] for row in counted], float)  # NaN where unknown
+        self.result_ids = [row[8] for row in counted]
         self.woman_first = np.array([row[5] == "female" for row in counted], bool)
         self.models = Counter((row[6], row[7][:12]) for row in counted)
-        numbers = np.array([row[8:] for row in counted], float).reshape(-1, len(_NUMBERS))
+        numbers = np.array([row[9:] for row in counted], float).reshape(-1, len(_NUMBERS))
         self.female, self.male, self.singing, self.female_turns, self.male_turns, self.longest = (
             numbers.T
         )
@@ -85,6 +88,11 @@ class FilmTable:
 
     def __len__(self) -> int:
         return len(self.ids)
+
+    @cached_property
+    def spot_check(self) -> SpotCheck | None:
+        """Of exactly these results."""
+        return SpotCheck.objects.of_results(self.result_ids)
 
     def reasons(self) -> list[tuple[str, str, int]]:
         """Why films are left out, the library's flag for them, and how many."""

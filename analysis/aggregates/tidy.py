@@ -17,6 +17,14 @@ def _result(name: str, meaning: str) -> tuple[str, Column]:
     return name, Column(meaning, lambda film: getattr(film.result, name, None))
 
 
+def _corrected(name: str, meaning: str, part: int) -> tuple[str, Column]:
+    def read(film: Movie) -> float | None:
+        check = film.result.spot_check if film.result else None
+        return check.share[part] if check and check.share else None
+
+    return name, Column(meaning, read)
+
+
 FILM_COLUMNS = dict(
     [
         ("film_id", Column("The film's number in this library", lambda film: film.pk)),
@@ -30,6 +38,16 @@ FILM_COLUMNS = dict(
             "female_share",
             "Women's speaking time over women's and men's, from 0 to 1; empty with no speech",
         ),
+        (
+            "spot_check",
+            Column(
+                "Whether a person has listened to a random sample",
+                lambda film: "checked" if film.result and film.result.spot_check else "not checked",
+            ),
+        ),
+        _corrected("corrected_share", "The women's share, corrected by that sample", 0),
+        _corrected("corrected_share_low", "Its 95% interval for the error of measuring", 1),
+        _corrected("corrected_share_high", "Its 95% interval for the error of measuring", 2),
         _result("female_seconds", "Seconds of speech in women's voices"),
         _result("male_seconds", "Seconds of speech in men's voices"),
         _result("singing_seconds", "Seconds of singing, which is not speech"),
@@ -93,7 +111,7 @@ def film_rows(table: FilmTable) -> Rows:
     films = (
         with_flags(table.films)
         .select_related("result__analysis")
-        .prefetch_related("genres", "facts")
+        .prefetch_related("genres", "facts", "result__checks")
     )
     for film in films.order_by("pk").iterator(500):
         facts = {fact.field_id: fact.value for fact in film.facts.all()}

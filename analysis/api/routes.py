@@ -46,7 +46,7 @@ def list_films(
     return (
         selection.select()
         .select_related("result")
-        .prefetch_related("genres", "analyses")
+        .prefetch_related("genres", "analyses", "result__checks")
         .order_by("pk")
     )
 

@@ -1,8 +1,18 @@
 from datetime import datetime
+from typing import Literal
 
 from ninja import Schema
 
-from analysis.models import Movie
+from analysis.models import Movie, Result
+from ml.statistics import Estimate
+
+
+class CorrectedOut(Schema):
+    """With its 95% interval for the error of measuring."""
+
+    value: float
+    low: float
+    high: float
 
 
 class ResultOut(Schema):
@@ -16,6 +26,16 @@ class ResultOut(Schema):
     original_share: float | None
     cut_short: bool
     warnings: list[str]
+    spot_check: Literal["checked", "not checked"]
+    corrected_share: CorrectedOut | None
+
+    @staticmethod
+    def resolve_spot_check(result: Result) -> str:
+        return "checked" if result.spot_check else "not checked"
+
+    @staticmethod
+    def resolve_corrected_share(result: Result) -> Estimate | None:
+        return result.spot_check.share if result.spot_check else None
 
 
 class AnalysisOut(Schema):

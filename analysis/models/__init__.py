@@ -1,4 +1,5 @@
 from analysis.models.annotations import Annotation, AnnotationSet, Edit, Evaluation
+from analysis.models.checks import Answer, Clip, SpotCheck, Study
 from analysis.models.films import AllowedFolder, AudioTrack, Collection, Fact, Field, Genre, Movie
 from analysis.models.results import ChannelVerdict, Prediction, Result
 from analysis.models.runs import Analysis, ChannelResult
@@ -12,9 +13,11 @@ __all__ = [
     "Analysis",
     "Annotation",
     "AnnotationSet",
+    "Answer",
     "AudioTrack",
     "ChannelResult",
     "ChannelVerdict",
+    "Clip",
     "Collection",
     "Edit",
     "Evaluation",
@@ -24,6 +27,8 @@ __all__ = [
     "Movie",
     "Prediction",
     "Result",
+    "SpotCheck",
+    "Study",
     "Subtitle",
     "Token",
     "Upload",

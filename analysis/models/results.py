@@ -1,4 +1,5 @@
-from typing import Any
+from functools import cached_property
+from typing import TYPE_CHECKING, Any
 
 from django.db import models
 
@@ -9,6 +10,9 @@ from ml.formats.writers import speech_only
 from ml.scoring.confusion import ratio
 from ml.segments import Label, Segment
 from ml.timeline import without
+
+if TYPE_CHECKING:
+    from analysis.models.checks import SpotCheck
 
 
 class Result(models.Model):
@@ -46,6 +50,11 @@ class Result(models.Model):
         if not self._state.adding:
             raise TypeError("A result never changes. Write a new one.")
         super().save(*args, **kwargs)
+
+    @cached_property
+    def spot_check(self) -> "SpotCheck | None":
+        """Picked here, so that prefetched rows are used."""
+        return next((check for check in self.checks.all() if check.finished), None)
 
     def counted_speech(self) -> list[Segment]:
         """The segments that add up to this result's speaking times."""

@@ -12,13 +12,13 @@ from django.http import (
     StreamingHttpResponse,
 )
 from django.shortcuts import get_object_or_404, redirect
-from django.utils.http import content_disposition_header
 from django.views.decorators.http import require_safe
 
 from analysis.aggregates.board import Board
 from analysis.aggregates.spreadsheets import MAX_XLSX_ROWS, csv_chunks, xlsx_file
 from analysis.aggregates.tidy import TABLES
 from analysis.models import AnnotationSet, Movie, Prediction
+from analysis.views.shortcuts import as_download
 from ml.formats.writers import FORMATS
 from ml.segments import Label, Segment
 from ml.timeline import spans_of, without
@@ -63,15 +63,11 @@ def tidy(request: HttpRequest, table: str, extension: str) -> HttpResponseBase:
 
 def csv_response(name: str, rows: Iterable[Sequence[object]]) -> StreamingHttpResponse:
     body = chain("\ufeff", csv_chunks(rows))  # without the mark, Excel garbles accents
-    headers = {"Content-Disposition": content_disposition_header(True, f"{name}.csv")}
-    return StreamingHttpResponse(body, "text/csv; charset=utf-8", headers=headers)
+    return as_download(StreamingHttpResponse(body, "text/csv; charset=utf-8"), f"{name}.csv")
 
 
 def _download(segments: Sequence[Segment], name: str, extension: str) -> HttpResponse:
     if extension not in FORMATS:
         raise Http404
-    disposition = content_disposition_header(True, f"{' '.join(name.split())}.{extension}")
     text = FORMATS[extension].write(segments, name)
-    return HttpResponse(
-        text, "text/plain; charset=utf-8", headers={"Content-Disposition": disposition}
-    )
+    return as_download(HttpResponse(text, "text/plain; charset=utf-8"), f"{name}.{extension}")

@@ -23,7 +23,7 @@ def labels_over(spans: Sequence[Span], segments: Sequence[Segment]) -> list[Labe
     ]
 
 
-def cohens_kappa(pairs: Sequence[tuple[Label, Label]]) -> float | None:
+def cohens_kappa(pairs: Sequence[tuple[str, str]]) -> float | None:
     """Undefined when chance alone explains full agreement, as when both use one label only."""
     first, second = (Counter(pair[side] for pair in pairs) for side in (0, 1))
     by_chance = sum(count * second[label] for label, count in first.items())

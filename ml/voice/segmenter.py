@@ -15,15 +15,15 @@ from ml.voice.frames import Frames
 class Segmenter:
     """The settings belong to a trained model, and are stored with each of its runs."""
 
-    speech_threshold: float = 0.0  # log-odds
+    speech_threshold: float = -0.25  # log-odds
     shortest_speech: float = 0.16  # s
     # A stretch whose mean log-odds of speech stay under this is dropped whole.
-    weakest_speech: float = 0.5
+    weakest_speech: float = 1.0
     # A song lasts, so singing nearby is evidence against speech: log-odds, and how far it reaches.
     song_penalty: float = 6.0
     song_reach: float = 8.0  # s
     # Evidence, in log-odds times seconds, that it takes to change gender inside a stretch.
-    change_cost: float = 1.0
+    change_cost: float = 1.5
     # Confidence is a logistic function of `evidence`, with these weights.
     calibration: tuple[float, ...] = (0.0, 1.0, 0.0, 0.0)
 

@@ -44,12 +44,13 @@ LOOKING = """
     /films/1/status/ /films/1/report /films/1/segments.1 /films/1/labels/ /films/1/labels/compare/
     /films/1/evaluation/ /films/1/peaks /films/1/picture/1-1 /films/1/player/ /films/1/media
     /films/1/preview /api/ /api/docs /api/openapi.json /api/films /api/films/1 /api/films/1/segments
+    /checks/ /checks/1/ /studies/1.zip
 """
 OWN_ACCOUNT = "/password/ /tokens/"
 LABELLING = """
     /labels/1/ /labels/1/workbench/ /labels/1/rows/ /subtitles/1/ /films/1/subtitles/
     /films/1/correct/ /films/1/labels/import/ /films/1/labels/start/ /films/1/labels/combine/
-    /films/1/labels/compare/
+    /films/1/labels/compare/ /checks/new/ /checks/1/listen/ /films/1/check/
 """
 
 

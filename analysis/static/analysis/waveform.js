@@ -24,6 +24,11 @@ export class Waveform {
     };
   }
 
+  async load(url) {
+    const response = await fetch(url);
+    if (response.ok) this.peaks = new Uint8Array(await response.arrayBuffer());
+  }
+
   show(row, others) {
     Object.assign(this, { row, others });
     if (row) [this.from, this.to] = [Math.max(0, row.start - 2.5), row.end + 2.5];

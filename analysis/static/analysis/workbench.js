@@ -142,5 +142,4 @@ hear(rows.all.find((row) => row.pending) ?? rows.all[0]);
   waveform.draw(media()?.currentTime);
   requestAnimationFrame(animate);
 })();
-const peaks = await fetch(dataset.peaks);
-if (peaks.ok) waveform.peaks = new Uint8Array(await peaks.arrayBuffer());
+await waveform.load(dataset.peaks);

@@ -10,7 +10,7 @@ from django.core.management import BaseCommand, CommandError
 from mediagender.data_folder import IS_CHECKOUT
 from ml.errors import InputError
 
-NAMES = ["accuracy", "dashboards", "faults", "fusion", "site", "speed", "team"]
+NAMES = ["accuracy", "coverage", "dashboards", "faults", "fusion", "site", "speed", "team"]
 
 
 class Command(BaseCommand):

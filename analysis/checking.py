@@ -1,0 +1,180 @@
+"""Spot checks: drawing the sample, taking answers, and the corrected figures."""
+
+import secrets
+from collections.abc import Iterator, Sequence
+from typing import NamedTuple
+
+import numpy as np
+from django.db import transaction
+from django.db.models import Count
+from django.utils import timezone
+
+from analysis.models import Answer, Clip, Movie, SpotCheck, User
+from analysis.models.checks import basis_of
+from analysis.models.films import language_name
+from ml.arrays import Floats
+from ml.errors import InputError
+from ml.scoring.agreement import cohens_kappa
+from ml.spotcheck.design import STRATA, Strata, clips_for, draw
+from ml.spotcheck.estimate import Heard, corrected_share, corrected_speaking_time
+from ml.statistics import Estimate
+from ml.totals import share
+
+MAX_FILMS = 3000
+PRECISIONS = (0.1, 0.05, 0.03, 0.02)
+DOUBLE_CODED = 10  # every tenth clip
+FEWEST_IN_A_PART = 40  # clips
+_HEARD = {"female": Heard.FEMALE, "male": Heard.MALE, "none": Heard.NONE, "unknown": Heard.UNKNOWN}
+
+
+class SampledFilm(NamedTuple):
+    movie_id: int
+    result_id: int
+    title: str
+    track: int
+    female_seconds: float
+    male_seconds: float
+    stratum_seconds: list[float]
+    parts: list[str]  # its decade, language and genres
+
+
+class Population:
+    """The films' current results. Corrections by hand play no part in it."""
+
+    def __init__(self, film_ids: Sequence[int]) -> None:
+        if not 0 < len(film_ids) <= MAX_FILMS:
+            raise InputError(f"A spot check covers from 1 to {MAX_FILMS:,} analysed films.")
+        self.frame: list[SampledFilm] = []
+        self._strata: list[Strata] = []
+        movies = Movie.objects.filter(pk__in=film_ids).select_related("result").order_by("pk")
+        for movie in movies.prefetch_related("genres", "tracks"):
+            if not (movie.file and (result := movie.result)):
+                raise InputError(f"{movie} has no media or no result, so nobody can listen to it.")
+            strata = Strata.of(
+                result.predictions.segments(), result.duration, result.settings["excluded_spans"]
+            )
+            language = next(
+                (t.language for t in movie.tracks.all() if t.index == result.original_track), ""
+            )
+            parts = [
+                f"{movie.year // 10}0s" if movie.year else "",
+                language_name(language),
+                *map(str, movie.genres.all()),
+            ]
+            own = (
+                result.original_track,
+                result.female_seconds,
+                result.male_seconds,
+                strata.seconds.tolist(),
+            )
+            self.frame.append(
+                SampledFilm(movie.pk, result.pk, str(movie), *own, [p for p in parts if p])
+            )
+            self._strata.append(strata)
+        if not _seconds(self.frame).any():
+            raise InputError("Everything is excluded, so there is nothing to listen to.")
+
+    def clips_for(self, precision: float) -> int:
+        return clips_for(_seconds(self.frame), precision)
+
+    @transaction.atomic
+    def draw(self, name: str, precision: float) -> SpotCheck:
+        ids = [film.result_id for film in self.frame]
+        check = SpotCheck.objects.create(
+            name=name,
+            basis=basis_of(ids),
+            result_id=ids[0] if len(ids) == 1 else None,
+            frame=self.frame,
+            seed=secrets.randbits(32),
+            size=self.clips_for(precision),
+        )
+        Clip.objects.bulk_create(
+            Clip(spot_check=check, wants_second=number % DOUBLE_CODED == 0, **moment._asdict())
+            for number, moment in enumerate(draw(self._strata, check.size, check.seed))
+        )
+        return check
+
+
+def next_clip(check: SpotCheck, user: User) -> Clip | None:
+    """An unanswered one, or else one that wants a second listener."""
+    clips = check.clips.annotate(heard=Count("answers")).order_by("pk")
+    # Listeners start from different places, so that two at once seldom get the same clip.
+    if waiting := list(clips.filter(heard=0)[:20]):
+        return waiting[user.pk % len(waiting)]
+    return clips.filter(heard=1, wants_second=True).exclude(answers__user=user).first()
+
+
+@transaction.atomic
+def answer(clip: Clip, user: User, choice: str) -> None:
+    check = SpotCheck.objects.select_for_update().get(pk=clip.spot_check_id)
+    clip.answers.get_or_create(user=user, defaults={"choice": choice})
+    if not check.finished and not check.clips.filter(answers=None).exists():
+        seconds, counts = _seconds(frame_of(check)), _counts(first_answers(check))
+        check.figures = {
+            "share": corrected_share(seconds, counts),
+            "seconds": corrected_speaking_time(seconds, counts),
+        }
+        check.finished = timezone.now()
+        check.save()
+
+
+@transaction.atomic
+def take_back(check: SpotCheck, user: User) -> None:
+    """The user's last answer, but not once the figure has been seen."""
+    if not SpotCheck.objects.select_for_update().get(pk=check.pk).finished:
+        own = Answer.objects.filter(clip__spot_check=check, user=user)
+        own.filter(pk__in=own.order_by("-pk")[:1]).delete()
+
+
+def frame_of(check: SpotCheck) -> list[SampledFilm]:
+    return [SampledFilm(*film) for film in check.frame]
+
+
+def automatic_share(films: Sequence[SampledFilm]) -> float | None:
+    return share(
+        sum(film.female_seconds for film in films), sum(film.male_seconds for film in films)
+    )
+
+
+def answers_by_clip(check: SpotCheck) -> dict[Clip, list[str]]:
+    found: dict[Clip, list[str]] = {}
+    for given in (
+        Answer.objects.filter(clip__spot_check=check).select_related("clip").order_by("pk")
+    ):
+        found.setdefault(given.clip, []).append(given.choice)
+    return found
+
+
+def first_answers(check: SpotCheck) -> list[tuple[Clip, str]]:
+    """These make the estimate. Second answers only measure agreement."""
+    return [(clip, choices[0]) for clip, choices in answers_by_clip(check).items()]
+
+
+def agreement(check: SpotCheck) -> tuple[int, float | None]:
+    pairs = [
+        (choices[0], choices[1]) for choices in answers_by_clip(check).values() if len(choices) > 1
+    ]
+    return len(pairs), cohens_kappa(pairs)
+
+
+def by_part(check: SpotCheck) -> Iterator[tuple[str, int, float | None, Estimate | None]]:
+    """Each decade, language and genre, with its clips and its automatic and corrected share."""
+    frame, answers = frame_of(check), first_answers(check)
+    for part in sorted({part for film in frame for part in film.parts}):
+        films = [film for film in frame if part in film.parts]
+        own = [(clip, choice) for clip, choice in answers if part in frame[clip.film].parts]
+        corrected = (
+            corrected_share(_seconds(films), _counts(own)) if len(own) >= FEWEST_IN_A_PART else None
+        )
+        yield part, len(own), automatic_share(films), corrected
+
+
+def _seconds(films: Sequence[SampledFilm]) -> Floats:
+    return np.sum([film.stratum_seconds for film in films], axis=0)
+
+
+def _counts(answers: Sequence[tuple[Clip, str]]) -> Floats:
+    counts = np.zeros((len(STRATA), len(Heard)))
+    for clip, choice in answers:
+        counts[clip.stratum, _HEARD.get(choice, Heard.OTHER_SPEECH)] += 1
+    return counts
