@@ -12,6 +12,7 @@ _SHARE = AXIS | {
     "rangemode": "tozero",
     "title": {"text": "Women's share of speaking time"},
 }
+_LEGEND = {"orientation": "h", "y": 1.02, "yanchor": "bottom"}
 _PARITY = {"type": "line", "line": {"color": "var(--edge)", "width": 1, "dash": "dot"}}
 
 
@@ -49,8 +50,8 @@ def over_time(marks: Sequence[Mark]) -> Figure:
         {"tickvals": places, "ticktext": [mark.name for mark in dated]} if len(dated) < 14 else {}
     )
     layout = {
-        "margin": {"l": 62, "r": 12, "t": 6, "b": 60},
-        "legend": {"orientation": "h"},
+        "margin": {"l": 62, "r": 12, "t": 30, "b": 50},
+        "legend": _LEGEND,
         "xaxis": AXIS | {"tickformat": "d"} | ticks,
         "yaxis": _SHARE,
         "shapes": [_PARITY | {"y0": 0.5, "y1": 0.5, "xref": "paper", "x0": 0, "x1": 1}],
@@ -63,7 +64,7 @@ def by_group(marks: Sequence[Mark]) -> Figure:
     layout = {
         "height": 130 + 28 * len(marks),
         "margin": {"r": 20, "t": 30, "b": 46},
-        "legend": {"orientation": "h", "y": 1, "yanchor": "bottom"},
+        "legend": _LEGEND,
         "xaxis": _SHARE,
         "yaxis": _named_axis([mark.name for mark in marks]) | {"range": [len(marks) - 0.5, -0.5]},
         "shapes": [_PARITY | {"x0": 0.5, "x1": 0.5, "yref": "paper", "y0": 0, "y1": 1}],
@@ -87,7 +88,8 @@ def grid(
         "texttemplate": "%{text}",
         "hoverinfo": "text",
         "hoverongaps": False,
-        "colorscale": [[0, "#0d5f5a"], [0.5, "#f1eee4"], [1, "#c56f05"]],
+        "colorscale": [[0, "#4fa8a0"], [0.5, "#f1eee4"], [1, "#e8962c"]],
+        "textfont": {"color": "#1d2321"},
         "zmin": 0,
         "zmax": 1,
         "xgap": 2,
@@ -152,7 +154,7 @@ def _estimates(
     return [
         shared
         | {
-            "name": "Mean over films, with its 95% interval",
+            "name": "Mean over films, 95% interval",
             across: [mean.value for mean in means],
             f"error_{across}": errors,
             "marker": {"color": "var(--female)", "size": 10, "symbol": symbols},

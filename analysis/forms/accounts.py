@@ -15,6 +15,7 @@ class FirstAccountForm(UserCreationForm):
     def __init__(self, *args: Any, **kwargs: Any) -> None:
         super().__init__(*args, **kwargs)
         self.instance.is_staff = self.instance.is_superuser = True
+        self.fields["username"].widget.attrs["autocomplete"] = "username"
         self.fields["password1"].help_text = "At least 8 characters, and not a common password."
         self.fields["password2"].help_text = ""
 

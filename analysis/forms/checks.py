@@ -4,8 +4,10 @@ from django import forms
 
 from analysis.checking import PRECISIONS, Population
 from analysis.models import Study
+from ml.spotcheck.design import MOST_CLIPS
 
 SECONDS_A_CLIP = 5
+HALF_AN_HOUR = 1800 // SECONDS_A_CLIP  # clips
 
 
 class PrecisionForm(forms.Form):
@@ -14,7 +16,7 @@ class PrecisionForm(forms.Form):
         sizes = {precision: population.clips_for(precision) for precision in PRECISIONS}
         self.fields["precision"] = forms.TypedChoiceField(
             coerce=float,
-            initial=0.05,
+            initial=min((p for p in sizes if sizes[p] <= HALF_AN_HOUR), default=PRECISIONS[0]),
             choices=[
                 (
                     p,
@@ -22,6 +24,7 @@ class PrecisionForm(forms.Form):
                     f"some {clips * SECONDS_A_CLIP / 60:.0f} min",
                 )
                 for p, clips in sizes.items()
+                if clips < MOST_CLIPS or p == PRECISIONS[0]  # else it is out of reach
             ],
         )
 

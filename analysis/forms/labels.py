@@ -104,10 +104,13 @@ class ConfirmImportForm(SpanForm):
         max_length=255, help_text="A tool's outputs pool over films under this name."
     )
     kind = forms.ChoiceField(label="These are", choices=AnnotationSet.Kind.choices[:2])
+    times_from = forms.ChoiceField(
+        label="Their times are from", choices=AnnotationSet.Times.choices[:2]
+    )
     author = forms.CharField(label="Made by", max_length=255, required=False)
     source = forms.CharField(widget=forms.HiddenInput)
     segments = forms.CharField(widget=forms.HiddenInput)
-    field_order = ["name", "kind", "author"]
+    field_order = ["name", "kind", "times_from", "author"]
 
     @classmethod
     def for_labels(cls, labels: Labels, file_names: list[str]) -> "ConfirmImportForm":

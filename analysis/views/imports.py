@@ -24,7 +24,9 @@ def import_labels(request: HttpRequest, pk: int) -> HttpResponse:
                 has_gender=given["segments"].has_gender,
                 span_start=given["start"],
                 span_end=given["end"],
-                **{name: given[name] for name in ("name", "kind", "author", "source")},
+                **{
+                    name: given[name] for name in ("name", "kind", "times_from", "author", "source")
+                },
             )
             messages.info(request, "The labels are imported.")
             return redirect(created)

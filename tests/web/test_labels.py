@@ -32,7 +32,12 @@ def import_labels(browser_client, film):
         )
         if "segments" not in preview.context["form"].initial:
             return preview
-        saved = {"kind": "labels", **preview.context["form"].initial, **details}
+        saved = {
+            "kind": "labels",
+            "times_from": "labeller",
+            **preview.context["form"].initial,
+            **details,
+        }
         return browser_client.post(url, saved, follow=True)
 
     return send
