@@ -5,7 +5,7 @@ from typing import Any
 from django import forms
 from django.db.models import Q
 
-from analysis.models import Genre, Movie
+from analysis.models import ChannelVerdict, Genre, Movie
 from ml.clock import clock_time
 from ml.errors import InputError
 from ml.formats.cells import parse_time
@@ -88,7 +88,8 @@ class FusionForm(forms.Form):
     def __init__(self, movie: Movie, data: Any = None) -> None:
         self._current = current = FusionSettings.from_dict(movie.fusion_settings)
         super().__init__(data, initial=vars(current), label_suffix="")
-        self._tracks = [track for track in movie.tracks.all() if track.codec]
+        heard = ChannelVerdict.objects.filter(result=movie.result).values("track")
+        self._tracks = list(movie.tracks.filter(pk__in=heard))
         choices = [("", "Work it out from the file"), *((t.index, str(t)) for t in self._tracks)]
         self.fields["original"].choices = choices  # type: ignore[attr-defined]
         for track in self._tracks:

@@ -5,7 +5,7 @@ import unicodedata
 from dataclasses import dataclass
 
 from ml.errors import InputError
-from ml.formats.cells import key_of
+from ml.formats.cells import key_of, parse_time
 from ml.formats.grid import Line, read_grid
 
 MAX_FIELDS = 60
@@ -73,11 +73,19 @@ def read_film_sheet(data: bytes) -> list[SheetRow]:
     rows = []
     for number, cells in lines[position + 1 :]:
         try:
-            if cells != header:
+            if cells != header and not _is_footer(cells, roles):
                 rows.append(_row(number, header, cells, columns))
         except InputError as error:
             raise InputError(f"Line {number}: {error}") from error
     return rows
+
+
+def _is_footer(cells: list[str], roles: list[str | None]) -> bool:
+    """A row of sums. A film called Total would have a year, a file or an id."""
+    identified = any(
+        cell for cell, role in zip(cells, roles, strict=False) if role in ("year", "file", "imdb")
+    )
+    return match_key(cells[0]) in ("total", "sum", "average", "mean") and not identified
 
 
 def _known(cells: list[str]) -> tuple[int, int]:
@@ -138,6 +146,8 @@ def _minutes(text: str) -> float | None:
         return int(clock[1]) * 60 + int(clock[2]) + int(clock[3] or 0) / 60
     if clock := re.fullmatch(r"(\d\d):([0-5]\d):([0-5]\d)", text):
         return int(clock[1]) * 60 + int(clock[2]) + int(clock[3]) / 60
+    if re.fullmatch(r"[\d.,]+e[-+]?\d+", text, re.I):
+        return parse_time(text)
     spelt = re.fullmatch(
         r"(?:(\d+) ?h[a-z]*\.? ?)?(?:(\d+(?:[.,]\d{1,2})?) ?(?:m[a-z]*\.?|')?)?", text, re.I
     )

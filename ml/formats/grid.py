@@ -2,6 +2,7 @@
 
 import csv
 import io
+import unicodedata
 import zipfile
 from collections.abc import Callable
 from datetime import timedelta
@@ -106,7 +107,7 @@ def _split(text: str, separator: str, strict: bool) -> list[Line]:
 def _filled(lines: list[Line]) -> list[Line]:
     kept = []
     for number, cells in lines:
-        stripped = [cell.strip() for cell in cells]
+        stripped = [unicodedata.normalize("NFC", cell).strip() for cell in cells]
         while stripped and not stripped[-1]:
             stripped.pop()
         if stripped:

@@ -30,7 +30,7 @@ def only_row(data):
 @pytest.mark.parametrize(
     "text",
     [
-        'title,year,genres,imdb_id,runtime,Budget\n"Amélie, née Poulain",2001,Comedy|Romance,tt0211915,122,10',
+        'title,year,genres,imdb_id,runtime,Budget\n"Amélie, née Poulain",2001,Comedy|Romance,tt0211915,1.22E+02,10\nTotal,,,,122,10',
         "Films;;\r\n\r\nTitre;Année;Genre;IMDb;Durée;Budget\r\nAmélie, née Poulain;25.04.2001;Comedy, Romance;211915;2:02;10\r\n;;;\r\n",
         "Budget\tMovie Title\tRelease date\tGENRES\tIMDb URL\tRunning time\n10\tAmélie, née Poulain \t2001-04-25\t['Comedy', 'Romance']\thttps://imdb.com/title/tt0211915/\t2h 2m",
         "sep=;\nFilm;Genre(s);Const;Runtime (mins);Budget;Note\nAmélie, née Poulain (2001);Comedy / Romance;TT0211915;122 min;10;n/a",
@@ -39,6 +39,12 @@ def only_row(data):
 @pytest.mark.parametrize("encoding", ["utf-8-sig", "cp1252", "utf-16"])
 def test_sheets_as_people_save_them(text, encoding):
     assert only_row(text.encode(encoding)) == AMELIE
+
+
+def test_accents_in_either_unicode_form_are_one_spelling():
+    assert only_row("Title,Country\nUp,Se\u0301ne\u0301gal".encode()).facts == {
+        "Country": "Sénégal"
+    }
 
 
 def test_a_workbook_with_a_cover_sheet():
