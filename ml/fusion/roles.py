@@ -60,7 +60,7 @@ def says_dub(track: Track) -> bool:
 def ranked(tracks: Sequence[Track]) -> list[Track]:
     """The likeliest original first, going by flags and order."""
 
-    def unlikeliness(track: Track) -> tuple[bool, ...]:
+    def unlikeliness(track: Track) -> tuple[int, ...]:
         says_original = "original" in track.flags or re.search(
             r"(?i)\borigina|оригинал", track.title
         )
@@ -69,6 +69,7 @@ def ranked(tracks: Sequence[Track]) -> list[Track]:
             not says_original,
             says_dub(track),
             "default" not in track.flags,
+            track.index,
         )
 
     return sorted(tracks, key=unlikeliness)

@@ -53,13 +53,12 @@ class Ingredients:
 
     @classmethod
     def of(cls, corpus: Corpus, split: str) -> "Ingredients":
-        from ml.training.vocoder import EVERYDAY, EXTREME, restyle_all  # needs the `train` extra
+        from ml.training.vocoder import restyle_all  # only this needs the `train` extra
 
         speech = [clip for clip in corpus.speech(split) if clip.is_adult]
         short = [clip for clip in speech if len(clip.active) < to_frames(7)]
         few = {_take(clip): clip for clip in short}
-        takes = corpus.cache(restyle_all)(list(few.values()), EVERYDAY)
-        takes += corpus.cache(restyle_all)(list(few.values())[::2], EXTREME)
+        takes = corpus.cache(restyle_all)(list(few.values()), 0)
         sung = [take for take in takes if take.facts["style"] == "sung"]
         spoken = [take for take in takes if take.facts["style"] != "sung"]
 

@@ -30,7 +30,7 @@ WRONG_GENDER_LABELS = 0.015  # Common Voice's are self-declared
 @dataclass(frozen=True)
 class Recipe:
     seed: int = 0
-    rounds: int = 40
+    rounds: int = 160
     scenes_per_round: int = 768
     passes: int = 3  # encoding a scene costs ten times as much as learning from it
     batch_size: int = 16

@@ -72,7 +72,7 @@ class Scene:
             if clip is None or self._chance(0.85):
                 pools = (
                     self._from.restyled_speech
-                    if self._chance(0.7 if action else 0.33)
+                    if self._chance(0.7 if action else 0.27)
                     else self._from.speech
                 )
                 calls = self._from.calls.clips and self._chance(0.12 if action else 0.02)
@@ -111,7 +111,7 @@ class Scene:
             active = active[(np.arange(int(len(active) / speed)) * speed).astype(int)]
         if self._chance(0.7):
             samples = effects.equalise(samples, rng)
-        if self._chance(0.25 if clip.facts.get("style") in ("shouted", "yelled") else 0.05):
+        if self._chance(0.25 if clip.facts.get("style") == "shouted" else 0.05):
             samples = effects.overdrive(samples, rng)
         if self._chance(0.06):
             samples = effects.band_limit(samples, rng)

@@ -23,7 +23,6 @@ with warnings.catch_warnings(action="ignore"):  # it imports the deprecated pkg_
 
 STEPS_PER_SECOND = 100
 STEPS_PER_FRAME = STEPS_PER_SECOND // FRAME_RATE
-EVERYDAY, EXTREME = range(2)  # repertoires
 SCALES = ((0, 2, 4, 5, 7, 9, 11), (0, 2, 3, 5, 7, 8, 10), (0, 2, 4, 7, 9), (0, 3, 5, 7, 10))
 
 
@@ -57,23 +56,15 @@ class Voice:
 
     def brightened(self, decibels: float) -> "Voice":
         """More vocal effort puts more energy above the first formant."""
-        tilt = tuple(decibels * part for part in (-0.5, -0.2, 0.8, 1, 0.4))
-        return self.filtered((0, 300, 1200, 3500, 8000), tilt)
+        hertz = np.linspace(0, SAMPLE_RATE / 2, self.envelope.shape[1])
+        gain = np.interp(hertz, (0, 300, 1200, 3500, 8000), (-0.5, -0.2, 0.8, 1, 0.4)) * decibels
+        return replace(self, envelope=self.envelope * 10 ** (gain / 10))
 
     def opened(self, stretch: float) -> "Voice":
         """An open mouth or an open glottis raises the first formant by the factor `stretch`."""
         hertz = np.linspace(0, SAMPLE_RATE / 2, self.envelope.shape[1])
         source = np.interp(hertz, (0, 600 * stretch, 3000, hertz[-1]), (0, 600, 3000, hertz[-1]))
         return replace(self, envelope=self.envelope[:, (source / hertz[1]).round().astype(int)])
-
-    def shortened(self, factor: float) -> "Voice":
-        """A raised larynx shortens the vocal tract, and so raises every formant."""
-        bins = np.arange(self.envelope.shape[1])
-        return replace(self, envelope=self.envelope[:, (bins / factor).round().astype(int)])
-
-    def filtered(self, hertz: tuple[float, ...], decibels: tuple[float, ...]) -> "Voice":
-        gain = np.interp(np.linspace(0, SAMPLE_RATE / 2, self.envelope.shape[1]), hertz, decibels)
-        return replace(self, envelope=self.envelope * 10 ** (gain / 10))
 
     def vowelness(self) -> Floats:
         return self.loudness() * (self.pitch > 0)
@@ -87,21 +78,18 @@ class Voice:
         return np.asarray(samples / (np.abs(samples).max() + 1e-9))
 
 
-def restyle_all(clips: list[Clip], repertoire: int) -> list[Clip]:
-    """New takes of each clip. `facts["style"]` names each one's style in the repertoire."""
-    takes = Parallel(n_jobs=-1)(delayed(_restyle)(c, repertoire, i) for i, c in enumerate(clips))
+def restyle_all(clips: list[Clip], seed: int) -> list[Clip]:
+    """New takes of each clip; `facts["style"]` is sung, shouted, whispered or lively."""
+    takes = Parallel(n_jobs=-1)(delayed(_restyle)(c, (seed, i)) for i, c in enumerate(clips))
     return [take for group in takes for take in group]
 
 
-def _restyle(clip: Clip, repertoire: int, number: int) -> list[Clip]:
-    rng = np.random.default_rng((repertoire, number))
+def _restyle(clip: Clip, seed: tuple[int, int]) -> list[Clip]:
+    rng = np.random.default_rng(seed)
     voice = Voice.of(clip)
     if np.count_nonzero(voice.pitch[voice.active]) < 0.6 * STEPS_PER_SECOND:
         return []
-    styles = {
-        EVERYDAY: {"sung": sing, "shouted": shout, "whispered": whisper, "lively": enliven},
-        EXTREME: {"hushed": hush, "wailed": wail, "yelled": yell},
-    }[repertoire]
+    styles = {"sung": sing, "shouted": shout, "whispered": whisper, "lively": enliven}
     # Actors are few and their voices are the most like a film's, so they get every style twice.
     chosen = (
         2 * list(styles) if clip.facts["emotion"] else rng.choice(list(styles), 2, replace=False)
@@ -141,45 +129,6 @@ def whisper(voice: Voice, rng: Generator) -> Voice:
     if rng.random() < 0.5:  # breathy rather than voiceless
         return replace(slowed, breathiness=slowed.breathiness ** rng.uniform(0.03, 0.25))
     return replace(slowed, pitch=np.zeros_like(slowed.pitch))
-
-
-def hush(voice: Voice, rng: Generator) -> Voice:
-    """A true whisper: no voice, no bass, and formants higher and broader. It sounds female."""
-    slowed = _reintoned(voice, 0, 1, rng.uniform(0.85, 1.3), rng)
-    raised = slowed.opened(rng.uniform(1.05, 1.35)).shortened(rng.uniform(1, 1.09))
-    broad = np.exp(gaussian_filter1d(np.log(raised.envelope + 1e-16), rng.uniform(2, 8), axis=1))
-    # Hissed consonants are as loud as the vowels.
-    level = broad.sum(axis=1, keepdims=True)
-    evened = broad * np.minimum((level.max() / level) ** rng.uniform(0, 0.4), 30)
-    evened[~raised.active] = broad[~raised.active]
-    cut, edge = rng.uniform(15, 40), rng.uniform(500, 1100)
-    whispered = replace(raised, pitch=np.zeros_like(raised.pitch), envelope=evened)
-    return whispered.filtered(
-        (0, edge / 3, edge, 2500, 8000), (-cut, -cut, 0, rng.uniform(0, 12), rng.uniform(-6, 12))
-    )
-
-
-def wail(voice: Voice, rng: Generator) -> Voice:
-    """Words through tears or laughter, in falsetto. Men and women reach the same pitch."""
-    high = _at_pitch(voice, rng.uniform(300, 580), rng.uniform(0.4, 1.1), rng.uniform(1, 1.6), rng)
-    sob = rng.uniform(0, 1) * np.sin(
-        2 * np.pi * np.cumsum(rng.uniform(3, 9, len(high.pitch))) / STEPS_PER_SECOND
-    )
-    shaken = replace(
-        high,
-        pitch=high.pitch * 2 ** (sob / 12),
-        envelope=high.envelope * 10 ** (0.4 * sob[:, None]),
-        breathiness=high.breathiness ** rng.uniform(0.4, 1.5),
-    )
-    return shaken.shortened(rng.uniform(1, 1.1)).brightened(rng.uniform(-10, 6))
-
-
-def yell(voice: Voice, rng: Generator) -> Voice:
-    is_low = np.median(voice.pitch[voice.pitch > 0]) < 160
-    hertz = rng.uniform(200, 380) if is_low else rng.uniform(300, 520)
-    high = _at_pitch(voice, hertz, rng.uniform(0.6, 1.5), rng.uniform(0.8, 1.3), rng)
-    tense = high.opened(rng.uniform(1, 1.25)).shortened(rng.uniform(1, 1.08))
-    return tense.brightened(rng.uniform(2, 16))
 
 
 def sing(voice: Voice, rng: Generator) -> Voice:
@@ -263,12 +212,6 @@ def _reintoned(voice: Voice, shift: float, spread: float, slowing: float, rng: G
     timed = voice.at(positions[positions < len(voice.pitch)])
     change = shift + (spread - 1) * _semitones_from_median(timed.pitch)
     return replace(timed, pitch=timed.pitch * 2 ** (change / 12))
-
-
-def _at_pitch(voice: Voice, hertz: float, spread: float, slowing: float, rng: Generator) -> Voice:
-    shift = 12 * np.log2(hertz / np.median(voice.pitch[voice.pitch > 0]))
-    moved = _reintoned(voice, shift, spread, slowing, rng)
-    return replace(moved, pitch=np.minimum(moved.pitch, 900))
 
 
 def _semitones_from_median(pitch: Floats) -> Floats:
