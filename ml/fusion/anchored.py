@@ -18,8 +18,7 @@ from ml.voice.segmenter import Segmenter
 
 CENTRE_WEIGHT = 0.8
 OFF_CENTRE = 2.0  # log-odds at which the mono mix alone proves speech, as of an off-screen voice
-DUBS_ADD = 1.0  # the most that dubs add to the original's log-odds of speech
-DUBS_SWAY = 2.0  # and the most that they move its log-odds of gender
+DUBS_SWAY = 2.0  # the most that dubs move the original's log-odds of gender
 SETTLED = 0.8  # a surer label is not put to the vote: dubs often give boys' parts to women
 
 
@@ -38,13 +37,10 @@ def pooled(mixes: Mapping[Mix, Frames]) -> Frames:
 
 
 def with_dubs(original: Frames, dubs: Sequence[Frames]) -> Frames:
+    """Dubs have a say on gender alone. Any say on speech made the speaking time too long."""
     if not dubs:
         return original
-    # A dub has no say where it has no signal, as after its audio breaks off.
-    leanings = [np.where(dub.is_silent(), 0, np.tanh(dub.speech / 2)) for dub in dubs]
     log_odds = original.log_odds.copy()
-    leaning = np.mean(leanings, axis=0) * ~original.is_silent()
-    log_odds[:, 0] += DUBS_ADD * np.maximum(leaning, 0)  # a dubbed line may simply be shorter
     genders = [np.tanh(dub.female / 2) * sigmoid(dub.speech) for dub in dubs]
     log_odds[:, 2] += DUBS_SWAY * np.mean(genders, axis=0)
     return Frames(log_odds)
