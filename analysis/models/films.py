@@ -139,7 +139,7 @@ class Movie(models.Model):
     @cached_property
     def playable_type(self) -> str | None:
         """Its media type, if browsers show its picture and play the track that we measured."""
-        if not self.file or self.result is None or self.result.original_track != 0:
+        if not (self.file and self.video_codec and self.result) or self.result.original_track != 0:
             return None
         first, *others = self.tracks.all()
         plays_first = "default" in first.flags or not any("default" in t.flags for t in others)
