@@ -20,7 +20,7 @@ SEGMENTS_EACH = 1000
 PAGES = (
     "/",
     "/?sort=highest&page=150",
-    "/?q=film+99&flag=cut_short",
+    "/?q=film+9&year_from=1950",
     "/?counted=1&in=genre:Drama&in=decade:1990s",
     "/queue/",
     "/films/50/",

@@ -32,8 +32,8 @@ class Board:
     def current_results(self) -> dict[int, int | None]:
         return dict(self._films.values_list("pk", "result"))
 
-    def split(self, by: str) -> list[Group]:
-        return groups.split(self.table, self.selection, by)
+    def split(self, by: str, most_films: int | None = None) -> list[Group]:
+        return groups.split(self.table, self.selection, by, most_films)
 
     def link(self, *within: tuple[str, str]) -> str:
         """The library page with just the counted films that are in all the named groups."""

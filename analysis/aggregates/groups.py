@@ -28,8 +28,13 @@ def ways(selection: Selection) -> dict[str, str]:
     return fixed | {f"field-{pk}": name for pk, name in selection.names["field"].items()}
 
 
-def split(table: FilmTable, selection: Selection, by: str) -> list[Group]:
-    """A film with several genres or collections is in each of them."""
+def split(
+    table: FilmTable, selection: Selection, by: str, most_films: int | None = None
+) -> list[Group]:
+    """A film with several genres or collections is in each of them.
+
+    `most_films` limits a split by film, which has a group for every one.
+    """
     films = table.films.values("pk")
     if by in ("year", "decade"):
         step = 10 if by == "decade" else 1
@@ -57,10 +62,9 @@ def split(table: FilmTable, selection: Selection, by: str) -> list[Group]:
     elif by == "series":
         pairs = table.films.values_list("pk", "series")
     elif by == "film":
-        titles = table.films.values_list("pk", "title", "year")
-        return _each_film(
-            table, {pk: f"{title} ({year})" if year else title for pk, title, year in titles}
-        )
+        ids = table.ids[:most_films].tolist()
+        titles = Movie.objects.only("title", "year").in_bulk(ids)
+        return [Group(str(titles[pk]), np.array([position])) for position, pk in enumerate(ids)]
     else:
         facts = Fact.objects.filter(field=int(by.removeprefix("field-")), movie__in=films)
         rows = list(facts.values_list("movie", "value", "number"))
@@ -78,10 +82,6 @@ def split(table: FilmTable, selection: Selection, by: str) -> list[Group]:
 
 def _positions(table: FilmTable) -> dict[int, int]:
     return {pk: position for position, pk in enumerate(table.ids.tolist())}
-
-
-def _each_film(table: FilmTable, names: Mapping[int, str]) -> list[Group]:
-    return [Group(names[pk], np.array([position])) for pk, position in _positions(table).items()]
 
 
 def _quarters(table: FilmTable, numbers: Mapping[int, float | None]) -> list[Group]:

@@ -84,7 +84,7 @@ def trend(request: HttpRequest, board: Board) -> Context:
 @dashboard
 def groups(request: HttpRequest, board: Board) -> Context:
     by = by if (by := request.GET.get("by", "")) in board.ways else "genre"
-    every = board.split(by)
+    every = board.split(by, None if "data" in request.GET else MOST_GROUPS)
     largest = sorted(every, key=lambda group: -len(group.members))
     shown = every if "data" in request.GET or len(every) <= MOST_GROUPS else largest[:MOST_GROUPS]
     marks = board.marks(by, shown)
@@ -92,7 +92,7 @@ def groups(request: HttpRequest, board: Board) -> Context:
         "by": by,
         "marks": marks,
         "figure": charts.by_group(marks),
-        "hidden": len(every) - len(shown),
+        "hidden": (len(board.table) if by == "film" else len(every)) - len(shown),
     }
     named = {group.name: group for group in shown}
     first, second = (named.get(request.GET.get(side, "")) for side in ("first", "second"))
