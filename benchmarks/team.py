@@ -3,9 +3,11 @@
 import json
 import tempfile
 import time
+import timeit
 import tracemalloc
 from collections.abc import Callable
 from concurrent.futures import ThreadPoolExecutor
+from functools import partial
 from pathlib import Path
 
 import numpy as np
@@ -145,10 +147,8 @@ def _growth(bench: Bench) -> None:
     for name, (read, make, usual) in readers.items():
         costs = []
         for data in (make(usual).encode(), make(10 * usual).encode()):
-            read(data)
-            started = time.process_time()
-            read(data)
-            seconds = time.process_time() - started
+            # timeit pauses the garbage collector, whose one full pass would swamp these times.
+            seconds = min(timeit.repeat(partial(read, data), number=1, repeat=3))
             tracemalloc.start()
             read(data)
             costs.append((seconds, tracemalloc.get_traced_memory()[1]))
