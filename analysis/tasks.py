@@ -1,6 +1,6 @@
 """The Celery tasks. Messages may be lost or come twice; the database decides what is done.
 
-Each imports its job when it runs, so that the web process never loads a decoder or a model.
+Each imports its job when it runs, so that the web process starts without a decoder or a model.
 """
 
 from datetime import timedelta

@@ -39,10 +39,5 @@ def moving_sum(values: Floats | Mask, reach: int) -> Floats:
     return total[2 * reach + 1 :] - total[: len(values)]
 
 
-def logit(probability: Floats) -> Floats:
-    bounded = np.clip(probability, 1e-4, 1 - 1e-4)
-    return np.log(bounded / (1 - bounded))
-
-
 def sigmoid(log_odds: Floats) -> Floats:
     return 0.5 + 0.5 * np.tanh(log_odds / 2)
