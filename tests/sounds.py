@@ -4,8 +4,8 @@ import csv
 from functools import cache
 
 import numpy as np
-from analysis.library import SAMPLE
 
+from analysis.library import SAMPLE
 from ml.clock import to_samples
 from ml.media.decode import read_mono
 from ml.segments import Label, Segment

@@ -1,6 +1,6 @@
-from analysis.models import SpotCheck
 from playwright.sync_api import expect
 
+from analysis.models import SpotCheck
 from tests.sounds import TRUE_SHARE, true_label
 
 

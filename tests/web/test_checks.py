@@ -2,9 +2,9 @@ import io
 import zipfile
 
 import pytest
+
 from analysis import checking, library
 from analysis.models import Movie, SpotCheck, Study, Token, User
-
 from benchmarks.invented_library import invent_films
 from tests.sounds import TRUE_SHARE, true_label
 from tests.web.test_dashboards import table_of
