@@ -8,7 +8,7 @@ _READ = """
     labels-export labels-compare subtitle dashboard-overview dashboard-trend dashboard-groups
     dashboard-periods export report api:api-root api:openapi-view api:openapi-json api:films
     api:film api:segments
-    checks check study
+    checks check study systems adaptation film-systems
 """
 _OWN_ACCOUNT = "logout password tokens"
 _LABEL = """

@@ -7,7 +7,7 @@ from typing import NamedTuple
 from django.db.models import Max
 
 from analysis import tasks
-from analysis.models import AnnotationSet, Evaluation
+from analysis.models import AnnotationSet, Evaluation, Result
 from ml.scoring.scorecard import Scorecard
 
 RESULT = "MediaGender's result"
@@ -21,13 +21,14 @@ class Scored(NamedTuple):
 
 
 def bases(references: Sequence[AnnotationSet]) -> dict[int, str]:
-    sets = AnnotationSet.objects.filter(movie__in={reference.movie_id for reference in references})
+    films = {reference.movie_id for reference in references}
+    results = Result.objects.filter(analysis__movie__in=films)
+    latest = dict(results.values_list("analysis__movie").annotate(Max("pk")))
+    sets = AnnotationSet.objects.filter(movie__in=films)
     facts = (
         sets.annotate(last_edit=Max("edits"))
         .order_by("pk")
-        .values_list(
-            "movie", "kind", "pk", "name", "last_edit", "span_start", "span_end", "movie__result"
-        )
+        .values_list("movie", "kind", "pk", "name", "last_edit", "span_start", "span_end")
     )
     own: dict[int, object] = {}
     tools: dict[int, list[object]] = {}
@@ -37,7 +38,9 @@ def bases(references: Sequence[AnnotationSet]) -> dict[int, str]:
             tools.setdefault(fact[0], []).append(fact)
     return {
         r.pk: hashlib.sha256(
-            repr((_SCORING_VERSION, own.get(r.pk), tools.get(r.movie_id))).encode()
+            repr(
+                (_SCORING_VERSION, own.get(r.pk), tools.get(r.movie_id), latest.get(r.movie_id))
+            ).encode()
         ).hexdigest()
         for r in references
     }

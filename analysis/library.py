@@ -17,12 +17,16 @@ from analysis import tasks
 from analysis.hashes import same_film
 from analysis.intake.matching import FilmIndex
 from analysis.models import Analysis, Movie, User
-from analysis.models.runs import State
+from analysis.models.jobs import State
 from analysis.titles import suggest
 from ml.errors import InputError
 from ml.fusion.settings import FusionSettings
+from ml.voice.system import DEFAULT
 
 SAMPLE = Path(__file__).parent / "sample" / "sample.mp4"
+WHY_NOT_STARTED = (
+    "A film needs its media, takes one analysis at a time, and is not compared with its own system."
+)
 
 
 @transaction.atomic
@@ -91,13 +95,23 @@ def add_sample(user: User) -> Movie:
 
 
 @transaction.atomic
-def start_analysis(movie: Movie, system: str = "default") -> None:
-    """Does nothing if one is under way. The current result stays until a new one is in."""
-    _lock(movie)
-    if movie.file and not movie.analyses.active().exists():
-        movie.analyses.create(system=system)
-        # If the queue is down the row still stands, and the sweep will find it.
-        transaction.on_commit(lambda: tasks.work.delay(), robust=True)
+def start_analysis(movie: Movie, system: str = "", for_comparison: bool = False) -> bool:
+    """By default with the system of the film's figure, which stays until a new one is in."""
+    current = _lock(movie).result
+    own_system = current.analysis.system if current else ""
+    if not movie.file or movie.analyses.active().exists():
+        return False
+    if for_comparison and system == own_system:
+        return False
+    system = system or own_system or DEFAULT.name
+    movie.analyses.create(system=system, for_comparison=for_comparison)
+    # If the queue is down the row still stands, and the sweep will find it.
+    transaction.on_commit(lambda: tasks.work.delay(), robust=True)
+    return True
+
+
+def retry(analysis: Analysis) -> None:
+    start_analysis(analysis.movie, analysis.system, analysis.for_comparison)
 
 
 def cancel_analysis(movie: Movie) -> None:

@@ -10,20 +10,25 @@ from celery import Task, shared_task
 from celery.signals import worker_ready
 from django.utils import timezone
 
-from analysis.models import Analysis, Worker
-from analysis.models.runs import State
+from analysis.models import JOBS, Adaptation, Analysis, Worker
+from analysis.models.jobs import State
 
 FUSION_OVERDUE = timedelta(seconds=15)
 
 
 @shared_task(bind=True)
 def work(self: Task) -> None:
-    """Runs the analysis that has waited longest. Previews are made when none is waiting."""
+    """Runs the analysis that has waited longest, or else an adaptation, or else a preview."""
     from analysis.jobs import listening, previews
 
-    if analysis := Analysis.objects.claim_next(self.request.hostname or ""):
+    worker = self.request.hostname or ""
+    if analysis := Analysis.objects.claim_next(worker):
         if listening.listen(analysis):
             fuse.delay(analysis.pk)
+    elif adaptation := Adaptation.objects.claim_next(worker):
+        from analysis.jobs import adapting  # which loads torch
+
+        adapting.adapt(adaptation)
     else:
         previews.make_next()
 
@@ -50,13 +55,15 @@ def sweep() -> None:
     from analysis import uploads
     from analysis.jobs import previews
 
-    Analysis.objects.recover_stale()
+    for kind in JOBS:
+        kind.objects.recover_stale()
     overdue = Analysis.objects.filter(
         state=State.FUSING, heartbeat__lt=timezone.now() - FUSION_OVERDUE
     )
     for analysis_id in overdue.values_list("pk", flat=True):
         fuse.delay(analysis_id)
-    if Analysis.objects.filter(state=State.QUEUED).exists() or previews.wanted().exists():
+    waiting = any(kind.objects.filter(state=State.QUEUED).exists() for kind in JOBS)
+    if waiting or previews.wanted().exists():
         work.apply_async(expires=60)  # or these would pile up behind a long film
     uploads.discard_abandoned()
     previews.discard_unfinished()

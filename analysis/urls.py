@@ -20,6 +20,7 @@ from analysis.views import (
     reports,
     status,
     subtitles,
+    systems,
     tus,
     workbench,
 )
@@ -48,6 +49,10 @@ urlpatterns = [
     path("films/<int:pk>/check/", checks.new, name="film-check"),
     path("studies/new/", checks.new_study, name="study-new"),
     path("studies/<int:pk>.zip", checks.study, name="study"),
+    path("systems/", systems.index, name="systems"),
+    path("systems/new/", systems.new, name="adaptation-new"),
+    path("systems/<int:pk>/", systems.adaptation, name="adaptation"),
+    path("films/<int:pk>/systems/", systems.film, name="film-systems"),
     path("limits/", library.limits, name="limits"),
     path("films/<int:pk>/", film.film, name="film"),
     path("films/<int:pk>/status/", film.status, name="film-status"),

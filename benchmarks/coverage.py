@@ -116,7 +116,7 @@ def _with_the_real_model(bench: Bench, rng: Generator) -> Iterator[Setting]:
             for pool in (women if rng.random() < share else men for _ in range(200))
         ]
         lines, _, sound = over_sound(clips, bench.corpus, bench.split, rng, mean_pause=6)
-        frames = frames_of(sound, DEFAULT.model)
+        frames = frames_of(sound, DEFAULT)
         yield (
             "constructed, real model",
             share,

@@ -53,8 +53,8 @@ def real_dubs(bench: Bench, original: str, rng: Generator) -> list[list[Clip]]:
     return script
 
 
-def matched_speakers(bench: Bench, rng: Generator) -> list[list[Clip]]:
-    """Each line with two stand-in dubs: other speakers of its gender, of a similar length."""
+def matched_speakers(bench: Bench, rng: Generator, languages: int = 3) -> list[list[Clip]]:
+    """Each line with stand-in dubs: other speakers of its gender, of a similar length."""
     speech = bench.corpus.speech(bench.split)
     pools = [
         sorted(adults(speech, gender), key=lambda clip: clip.active.sum()) for gender in GENDERS
@@ -64,7 +64,9 @@ def matched_speakers(bench: Bench, rng: Generator) -> list[list[Clip]]:
         pool = pools[rng.random() > 0.4]
         nearby = pool[rng.choice(len(pool) - 30) :][:30]
         speakers = list({clip.facts["speaker"]: clip for clip in nearby}.values())
-        script.append([speakers[index] for index in rng.choice(len(speakers), 3, replace=False)])
+        script.append(
+            [speakers[index] for index in rng.choice(len(speakers), languages, replace=False)]
+        )
     return script
 
 

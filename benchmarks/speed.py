@@ -7,22 +7,28 @@ import subprocess
 from pathlib import Path
 
 from benchmarks.bench import MEDIAGENDER, Bench, run_measured
-from benchmarks.long_films import long_film
+from benchmarks.long_films import disc, stereo_film
 from benchmarks.peer import Peer
-from ml.voice.system import DEFAULT
+from ml.voice.system import prepare_default
+
+FUSED = "2 h, three 5.1 tracks"
 
 
 def main(bench: Bench) -> None:
-    DEFAULT.prepare()
+    prepare_default()
     out = bench.folder("speed")
-    film = long_film(bench, hours=2)
+    film = stereo_film(bench, 2 * 3600)
 
     def ours(path: Path, runs: int = 3, **environment: str) -> tuple[float, float]:
         command = [*MEDIAGENDER, "analyse", str(path), "--out", str(out)]
         measured = [run_measured(command, os.environ | environment) for _ in range(runs)]
         return statistics.median(s for s, _ in measured), max(m for _, m in measured)
 
-    runs = {"2 h": ours(film), "10 h": ours(long_film(bench, hours=10), runs=1)}
+    runs = {
+        "2 h": ours(film),
+        "10 h": ours(stereo_film(bench, 10 * 3600, picture=False), runs=1),
+        FUSED: ours(disc(bench, 2 * 3600, tracks=3), runs=1),
+    }
     if "cpuid_fault" in Path("/proc/cpuinfo").read_text():
         shim = out / "hide_avx512.so"
         source = Path(__file__).with_name("hide_avx512.c")
@@ -32,11 +38,14 @@ def main(bench: Bench) -> None:
         _, seconds, memory = Peer(bench.corpus.work).run([film])
         runs["2 h, inaSpeechSegmenter"] = seconds, memory
         bench.target("Times the peer's speed", seconds / runs["2 h"][0], ">=", 20, ".1f")
+        bench.target(
+            f"{FUSED}: of the peer's time for one", runs[FUSED][0] / seconds, "<", 0.25, ".2f"
+        )
 
     rows = ([name, f"{seconds:.1f}", f"{memory:.0f}"] for name, (seconds, memory) in runs.items())
-    bench.table("Stereo AAC, whole process", ["", "Seconds", "Peak MB"], rows)
+    bench.table("The whole process", ["", "Seconds", "Peak MB"], rows)
     summary = json.loads((out / f"{film.stem}.json").read_text())
     speech = (summary["female_seconds"] + summary["male_seconds"]) / summary["duration"]
     bench.target("Speech in the film", speech, ">=", 0.4, ".0%")
-    for length in ("2 h", "10 h"):
-        bench.target(f"Peak MB, {length}", runs[length][1], "<", 1000, ".0f")
+    for name, limit in (("2 h", 1000), ("10 h", 1000), (FUSED, 1500)):
+        bench.target(f"Peak MB, {name}", runs[name][1], "<", limit, ".0f")

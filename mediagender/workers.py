@@ -15,7 +15,7 @@ from django.conf import settings
 
 from analysis import models
 from mediagender.celery import app
-from ml.voice.system import DEFAULT
+from ml.voice.system import prepare_default
 
 # One analysis uses every core, so a worker runs one at a time. In a forked child it can crash or
 # pass its time limit without taking the worker along; macOS cannot fork safely.
@@ -66,7 +66,7 @@ class Worker:
 def supervise(queues: Sequence[str], when_ready: Callable[[], None]) -> None:
     """Keeps a worker running for each queue, until this process is told to stop."""
     if "analyses" in queues:
-        DEFAULT.prepare()
+        prepare_default()
     if settings.EMBEDDED_QUEUE:
         with app.connection_for_write() as connection:  # or the workers race to make its tables
             for queue in OPTIONS:
@@ -87,5 +87,6 @@ def supervise(queues: Sequence[str], when_ready: Callable[[], None]) -> None:
         for worker in workers:
             worker.stop()
         db.connection.close()  # it has been idle since the start
-        models.Analysis.objects.hand_back(names)
+        for kind in models.JOBS:
+            kind.objects.hand_back(names)
         models.Worker.objects.filter(name__in=names).delete()

@@ -25,10 +25,13 @@ class Cue(NamedTuple):
     text: str
 
     @property
-    def is_dialogue(self) -> bool:
-        """Sound descriptions and song lyrics are not."""
+    def spoken(self) -> str:
+        """The text without sound descriptions, song lyrics and speakers' names."""
         text = _DESCRIPTION.sub("", self.text)
         if len(re.findall("[♪♫♬]", text)) == 1 and text.rstrip().endswith(tuple("♪♫♬")):
-            return False  # the end of a lyric that began in an earlier cue
-        spoken = _SPEAKER.sub("", _LYRICS.sub("", text))
-        return self.end > self.start and any(character.isalnum() for character in spoken)
+            return ""  # the end of a lyric that began in an earlier cue
+        return _SPEAKER.sub("", _LYRICS.sub("", text))
+
+    @property
+    def is_dialogue(self) -> bool:
+        return self.end > self.start and any(character.isalnum() for character in self.spoken)

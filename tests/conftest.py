@@ -7,7 +7,7 @@ from analysis import tasks
 from analysis.library import SAMPLE, add_sample
 from analysis.models import Analysis, User
 from ml.pipeline import analyse
-from ml.voice.system import DEFAULT
+from ml.voice.system import prepare_default
 
 pytest_plugins = ["tests.site"]
 
@@ -20,7 +20,7 @@ def pytest_collection_modifyitems(items):
 
 @pytest.fixture(scope="session", autouse=True)
 def _compiled_model():
-    DEFAULT.prepare()
+    prepare_default()
 
 
 @pytest.fixture(scope="session")

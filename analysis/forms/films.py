@@ -5,6 +5,7 @@ from typing import Any
 from django import forms
 from django.db.models import Q
 
+from analysis import systems
 from analysis.models import ChannelVerdict, Genre, Movie
 from ml.clock import clock_time
 from ml.errors import InputError
@@ -162,11 +163,13 @@ class ExcludeForm(forms.Form):
 
 class BulkForm(forms.Form):
     ACTIONS = {
-        "compare": "Compare",
+        "compare": "Compare their shares",
         "collect": "Add to a collection",
         "uncollect": "Take out of a collection",
         "series": "Put in a series",
         "analyse": "Analyse again",
+        "run_beside": "Run a system for comparison",
+        "switch": "Run a system and replace the figures",
         "remove_media": "Remove media…",
         "delete": "Delete…",
     }
@@ -176,6 +179,7 @@ class BulkForm(forms.Form):
     )
     action = forms.ChoiceField(label="With the ticked films", choices=ACTIONS.items())
     name = forms.CharField(label="Collection or series", required=False, max_length=100)
+    system = forms.ChoiceField(choices=systems.choices, required=False)
 
     def clean(self) -> None:
         if self.cleaned_data.get("action") in (

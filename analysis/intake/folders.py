@@ -7,11 +7,8 @@ from analysis.models import AllowedFolder, Movie
 from ml.errors import InputError
 from ml.formats.subtitles import read_subtitles
 from ml.formats.text import MAX_BYTES
+from ml.media.limits import MEDIA_SUFFIXES
 
-MEDIA = (
-    ".mkv .mka .mp4 .m4v .m4a .mov .avi .ts .m2ts .mts .vob .mpg .mpeg .webm .mxf .wmv .flv .ogv "
-    ".dv .wav .w64 .flac .mp3 .aac .ac3 .eac3 .dts .ogg .opus .wma .aif .aiff"
-)
 SUBTITLES = ".srt .vtt .ass .ssa .ttml .dfxp"
 MAX_FILES = 50_000
 
@@ -44,7 +41,7 @@ def find_films(folder: Path, roots: list[Path] | None) -> tuple[dict[Path, list[
             if Path(parent, name).is_symlink()
         ]
         subfolders[:] = sorted(name for name in subfolders if not name.startswith((".", "@", "$")))
-        found: dict[str, list[Path]] = {MEDIA: [], SUBTITLES: []}
+        found: dict[str, list[Path]] = {MEDIA_SUFFIXES: [], SUBTITLES: []}
         for path in (Path(parent, name) for name in sorted(names) if not name.startswith(".")):
             kind = next((kind for kind in found if path.suffix.lower() in kind.split()), None)
             if kind and (fault := _fault(path, roots)):
@@ -52,7 +49,7 @@ def find_films(folder: Path, roots: list[Path] | None) -> tuple[dict[Path, list[
             elif kind:
                 found[kind].append(path)
         by_stem: dict[str, list[Path]] = {}
-        for film in found[MEDIA]:
+        for film in found[MEDIA_SUFFIXES]:
             films[film] = by_stem.setdefault(film.stem.casefold(), [])
         for subtitle in found[SUBTITLES]:
             stem = subtitle.stem.casefold()

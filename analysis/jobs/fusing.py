@@ -5,14 +5,15 @@ from dataclasses import asdict, fields
 
 from django.db import InterfaceError, OperationalError, transaction
 
-from analysis.jobs.listening import UNEXPECTED
+from analysis.jobs.heartbeat import UNEXPECTED
 from analysis.models import Analysis, ChannelVerdict, Movie, Prediction, Result
-from analysis.models.runs import State
+from analysis.models.jobs import State
 from ml.channels import Mix
 from ml.fusion.fuse import Fusion, fuse
 from ml.fusion.settings import FusionSettings
 from ml.media.decode import Coverage
 from ml.media.probe import Track
+from ml.systems import usual_method
 from ml.voice.frames import Frames
 from ml.voice.hearing import HeardTrack
 from ml.voice.segmenter import Segmenter
@@ -26,7 +27,7 @@ def make_result(analysis_id: int) -> None:
     try:
         # Going round again picks up settings that were changed while we worked.
         while analysis := waiting.select_related("movie").first():
-            settings = FusionSettings.from_dict(analysis.movie.fusion_settings)
+            settings = _settings(analysis)
             segmenter = Segmenter(**analysis.settings)
             fusion = fuse(heard_tracks(analysis), analysis.declared_duration, segmenter, settings)
             with transaction.atomic():
@@ -39,6 +40,14 @@ def make_result(analysis_id: int) -> None:
     except Exception:
         logger.exception("Fusing analysis %s failed", analysis_id)
         waiting.end(State.FAILED, UNEXPECTED)
+
+
+def _settings(analysis: Analysis) -> FusionSettings:
+    """The user's choices, except that a combination chosen for one system is not another's."""
+    chosen, usual = analysis.movie.fusion_settings, {"method": usual_method(analysis.system)}
+    current = analysis.movie.result
+    is_other_system = current and current.analysis.system != analysis.system
+    return FusionSettings.from_dict(chosen | usual if is_other_system else usual | chosen)
 
 
 def heard_tracks(analysis: Analysis) -> list[HeardTrack]:
@@ -85,4 +94,6 @@ def _store(analysis: Analysis, settings: FusionSettings, fusion: Fusion) -> None
         )
         for report in fusion.channels
     )
-    Movie.objects.filter(pk=analysis.movie_id).update(result=result)
+    if not analysis.for_comparison:
+        film = Movie.objects.filter(pk=analysis.movie_id)
+        film.update(result=result, fusion_settings=asdict(settings))

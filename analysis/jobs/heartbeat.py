@@ -1,17 +1,20 @@
 import logging
 import threading
 import time
+from collections.abc import Iterator
+from contextlib import contextmanager
 from typing import Self
 
 import psutil
 from django.conf import settings
-from django.db import Error, connection
+from django.db import Error, InterfaceError, OperationalError, connection
 from django.utils import timezone
 
-from analysis.models import Analysis
+from analysis.models.jobs import Job, State
 from ml.errors import InputError
 
 BEAT_EVERY = 0.5  # s; this is also how fresh the page's percentage is, and how soon cancel works
+UNEXPECTED = "Something went wrong that we did not foresee. The server's log has the details."
 
 logger = logging.getLogger(__name__)
 
@@ -20,11 +23,26 @@ class RunTakenAwayError(Exception):
     """The run was cancelled, its film was deleted, or another worker has it now."""
 
 
+@contextmanager
+def ended_on_failure(job: Job) -> Iterator[None]:
+    try:
+        yield
+    except RunTakenAwayError:
+        pass
+    except InputError as error:
+        job.while_ours().end(State.FAILED, str(error))
+    except (InterfaceError, OperationalError):
+        raise  # the database is away, which is no fault of the job: the sweep starts it again
+    except Exception:
+        logger.exception("%s failed", job)
+        job.while_ours().end(State.FAILED, UNEXPECTED)
+
+
 class Heartbeat:
     """Shows that a run is alive, from a thread of its own so that a slow step cannot stall it."""
 
-    def __init__(self, analysis: Analysis) -> None:
-        self._analysis = analysis
+    def __init__(self, job: Job) -> None:
+        self._job = job
         self._progress = 0.0
         self._taken_away = False
         self._over_limit = ""
@@ -54,9 +72,9 @@ class Heartbeat:
             elif psutil.Process().memory_info().rss > settings.ANALYSIS_MEMORY_LIMIT:
                 self._over_limit = "memory (MEDIAGENDER_MEMORY_GB)"
             try:
-                row = self._analysis.while_ours()
+                row = self._job.while_ours()
                 self._taken_away = not row.update(heartbeat=timezone.now(), progress=self._progress)
             except Error:
-                logger.warning("The database missed a heartbeat of %s", self._analysis)
+                logger.warning("The database missed a heartbeat of %s", self._job)
                 connection.close()  # the next beat connects again
         connection.close()

@@ -1,52 +1,38 @@
 """The long part of an analysis: from the film's file to its channel results."""
 
 import importlib.metadata
-import logging
 from dataclasses import asdict
 
-from django.db import InterfaceError, OperationalError, transaction
+from django.db import transaction
 from django.utils import timezone
 
 from analysis.hashes import file_hash
-from analysis.jobs.heartbeat import Heartbeat, RunTakenAwayError
+from analysis.jobs.heartbeat import Heartbeat, RunTakenAwayError, ended_on_failure
 from analysis.models import Analysis, AudioTrack, ChannelResult, Movie
-from analysis.models.runs import State
+from analysis.models.jobs import State
+from analysis.systems import system_named
 from analysis.titles import suggest
 from ml.errors import InputError
 from ml.media.embedded import EmbeddedSubtitles
 from ml.media.probe import MediaInfo, probe
 from ml.voice.hearing import HeardTrack, hear
-from ml.voice.system import SYSTEMS
 
 RECORDED_PACKAGES = ("mediagender", "av", "onnxruntime")
-UNEXPECTED = "Something went wrong that we did not foresee. The server's log has the details."
-
-logger = logging.getLogger(__name__)
 
 
 def listen(analysis: Analysis) -> bool:
     """Carries out a claimed run. True when its channels are stored and await fusion."""
-    try:
+    with ended_on_failure(analysis):
         with Heartbeat(analysis) as heartbeat:
             movie = analysis.movie
             if not movie.file:
                 raise InputError("This film has no media file. Upload it again.")
             info = probe(movie.path)
             _describe(analysis, info)
-            system, subtitles = SYSTEMS[analysis.system], EmbeddedSubtitles()
+            system, subtitles = system_named(analysis.system), EmbeddedSubtitles()
             heard = hear(movie.path, info, info.tracks, system, heartbeat.report, subtitles)
             file_hash(movie)
         _store(analysis, info, heard, subtitles)
-    except RunTakenAwayError:
-        pass
-    except InputError as error:
-        analysis.while_ours().end(State.FAILED, str(error))
-    except (InterfaceError, OperationalError):
-        raise  # the database is away, which is no fault of the film: the sweep starts it again
-    except Exception:
-        logger.exception("%s failed", analysis)
-        analysis.while_ours().end(State.FAILED, UNEXPECTED)
-    else:
         return True
     return False
 
@@ -71,7 +57,7 @@ def _describe(analysis: Analysis, info: MediaInfo) -> None:
 def _store(
     analysis: Analysis, info: MediaInfo, heard: list[HeardTrack], subtitles: EmbeddedSubtitles
 ) -> None:
-    system = SYSTEMS[analysis.system]
+    system = system_named(analysis.system)
     if not analysis.while_ours().update(
         state=State.FUSING,
         progress=1,

@@ -5,7 +5,8 @@ from dataclasses import replace
 
 from analysis.evaluations import RESULT, bases
 from analysis.jobs.fusing import heard_tracks
-from analysis.models import AnnotationSet, Evaluation, Movie
+from analysis.models import AnnotationSet, Evaluation, Movie, Result
+from analysis.systems import other_results
 from ml.fusion.combiner import Combiner
 from ml.fusion.placement import place
 from ml.fusion.settings import FusionSettings, Method
@@ -13,6 +14,7 @@ from ml.scoring.scorecard import Scorecard
 from ml.segments import Segment
 from ml.voice.frames import Frames
 from ml.voice.segmenter import Segmenter
+from ml.voice.system import DEFAULT
 
 Output = tuple[str, bool, list[Segment], Frames | None]
 
@@ -38,12 +40,14 @@ def score(reference_id: int) -> None:
 
 
 def _outputs(movie: Movie) -> Iterator[Output]:
+    others = other_results(movie)
     if result := movie.result:
-        settings = FusionSettings.from_dict(result.settings)
-        combiner = Combiner(
-            place(heard_tracks(result.analysis), settings), Segmenter(**result.analysis.settings)
-        )
-        yield RESULT, True, result.predictions.segments(), combiner.combined_frames(settings.method)
+        settings, combiner = FusionSettings.from_dict(result.settings), _combiner(result)
+        own = result.predictions.segments(), combiner.combined_frames(settings.method)
+        yield RESULT, True, *own
+        # Under its system's name too, so that rows of different systems cover the same films.
+        if others or result.analysis.system != DEFAULT.name:
+            yield f"System {result.analysis.system}", True, *own
         if len(combiner.timelines) > 1:
             for method in Method:
                 if method is not settings.method:
@@ -51,5 +55,13 @@ def _outputs(movie: Movie) -> Iterator[Output]:
                     yield method.description, True, segments, combiner.combined_frames(method)
             for channel, segments in combiner.timelines.items():
                 yield str(channel).capitalize(), False, segments, combiner.frames[channel]
+    for other in others:
+        frames = _combiner(other).combined_frames(Method(other.settings["method"]))
+        yield f"System {other.analysis.system}", True, other.predictions.segments(), frames
     for tool in movie.annotation_sets.filter(kind=AnnotationSet.Kind.TOOL):
         yield tool.name, True, tool.annotations.segments(), None
+
+
+def _combiner(result: Result) -> Combiner:
+    placed = place(heard_tracks(result.analysis), FusionSettings.from_dict(result.settings))
+    return Combiner(placed, Segmenter(**result.analysis.settings))

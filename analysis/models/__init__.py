@@ -1,3 +1,4 @@
+from analysis.models.adaptations import Adaptation
 from analysis.models.annotations import Annotation, AnnotationSet, Edit, Evaluation
 from analysis.models.checks import Answer, Clip, SpotCheck, Study
 from analysis.models.films import AllowedFolder, AudioTrack, Collection, Fact, Field, Genre, Movie
@@ -8,7 +9,11 @@ from analysis.models.uploads import Upload
 from analysis.models.users import Token, User
 from analysis.models.workers import Worker
 
+JOBS = (Analysis, Adaptation)
+
 __all__ = [
+    "JOBS",
+    "Adaptation",
     "AllowedFolder",
     "Analysis",
     "Annotation",

@@ -23,10 +23,9 @@ LITTLE_SPEECH = 60  # s of one gender; scores on less are mostly chance
 @require_safe
 def film(request: HttpRequest, pk: int) -> HttpResponse:
     movie = get_object_or_404(Movie.objects.select_related("result"), pk=pk)
-    references = list(movie.annotation_sets.references())
-    chosen = [r for r in references if str(r.pk) == request.GET.get("reference")] or _one_a_film(
-        references
-    )
+    references = movie.annotation_sets.references()
+    asked_for = [r for r in references if str(r.pk) == request.GET.get("reference")]
+    chosen = asked_for or references.one_a_film()
     scores = current_scores(chosen, ask="HX-Request" not in request.headers)
     if "HX-Request" in request.headers:
         return _refresh_when(len(scores) == len(chosen))
@@ -54,7 +53,7 @@ def film(request: HttpRequest, pk: int) -> HttpResponse:
 
 @require_safe
 def all_films(request: HttpRequest) -> HttpResponse:
-    references = _one_a_film(list(AnnotationSet.objects.references().select_related("movie")))
+    references = AnnotationSet.objects.references().select_related("movie").one_a_film()
     scores = current_scores(references, ask="HX-Request" not in request.headers)
     if "HX-Request" in request.headers:
         return _refresh_when(len(scores) == len(references))
@@ -75,12 +74,6 @@ def all_films(request: HttpRequest) -> HttpResponse:
         context |= _tables(sorted(by_name.items(), key=lambda item: item[0] != RESULT))
         context |= {"films": films, "is_pooled": True}
     return render(request, "evaluation/all.html", context)
-
-
-def _one_a_film(references: Sequence[AnnotationSet]) -> list[AnnotationSet]:
-    """The newest of each film, preferring those with gender."""
-    ranked = sorted(references, key=lambda reference: (reference.has_gender, reference.pk))
-    return list({reference.movie_id: reference for reference in ranked}.values())
 
 
 def _refresh_when(ready: bool) -> HttpResponse:

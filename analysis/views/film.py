@@ -47,7 +47,7 @@ def status(request: HttpRequest, pk: int) -> HttpResponse:
     movie = Movie.objects.filter(pk=pk).first()
     if movie is None or not movie.active_analysis:
         return HttpResponseClientRefresh()
-    return render(request, "films/_progress.html", {"analysis": movie.active_analysis})
+    return render(request, "films/_progress.html", {"job": movie.active_analysis})
 
 
 @form_page
@@ -87,7 +87,10 @@ def _fuse_again(
 @require_POST
 def analyse(request: HttpRequest, pk: int) -> HttpResponse:
     movie = get_object_or_404(Movie, pk=pk)
-    library.start_analysis(movie)
+    if "retry" in request.POST and movie.latest_analysis:
+        library.retry(movie.latest_analysis)
+    else:
+        library.start_analysis(movie)
     return redirect(movie)
 
 

@@ -78,16 +78,18 @@ def bulk(request: HttpRequest) -> HttpResponse:
             collection.movies.remove(*films)
     elif action == "series":
         films.update(series=name)
-    else:
-        each = {
-            "analyse": actions.start_analysis,
-            "remove_media": actions.remove_media,
-            "delete": actions.delete_film,
-        }
+    elif action in ("remove_media", "delete"):
         for film in films:
-            each[action](film)
+            (actions.delete_film if action == "delete" else actions.remove_media)(film)
+    else:
+        system = "" if action == "analyse" else form.cleaned_data["system"]
+        started = [actions.start_analysis(f, system, action == "run_beside") for f in films]
+        if not all(started):
+            text = f"Started {sum(started)} of {len(started)}. {actions.WHY_NOT_STARTED}"
+            messages.warning(request, text)
+        return redirect("queue")
     messages.info(request, f"Done: {BulkForm.ACTIONS[action].rstrip('…').lower()}.")
-    return redirect("queue" if action == "analyse" else "library")
+    return redirect("library")
 
 
 @require_safe

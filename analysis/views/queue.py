@@ -6,7 +6,7 @@ from django.shortcuts import redirect, render
 
 from analysis import library
 from analysis.models import Analysis
-from analysis.models.runs import State
+from analysis.models.jobs import State
 from analysis.views.shortcuts import form_page
 
 SHOWN = 50
@@ -18,7 +18,7 @@ def queue(request: HttpRequest) -> HttpResponse:
     failed = Analysis.objects.filter(~Exists(later), state=State.FAILED).select_related("movie")
     if request.method == "POST":
         for analysis in failed:
-            library.start_analysis(analysis.movie)
+            library.retry(analysis)
         return redirect("queue")
     active = Analysis.objects.active()
     left = active.aggregate(count=Count("pk"), bytes=Sum(F("movie__size") * (1.0 - F("progress"))))

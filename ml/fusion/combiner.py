@@ -1,6 +1,7 @@
 """The timelines that a film's placed tracks give, alone and by each method."""
 
 from collections.abc import Sequence
+from dataclasses import replace
 
 from ml.channels import Channel
 from ml.fusion.anchored import anchored, pooled, with_dubs
@@ -37,7 +38,7 @@ class Combiner:
             original, *dubs = self._opinions()
             return anchored(original, dubs, self._segmenter, settings.alpha)
         spoken = [[s for s in timeline if s.label in GENDERS] for timeline in timelines]
-        speech = one_at_a_time(rover(spoken, settings.alpha, settings.silence_confidence))
+        speech = one_at_a_time(self._rover(spoken, settings))
         sung = [segment for segment in timelines[0] if segment.label is Label.SINGING]
         return sorted(speech + without(sung, spans_of(speech)))
 
@@ -48,6 +49,13 @@ class Combiner:
             return self.frames[first]
         original, *dubs = self._opinions()
         return with_dubs(original, dubs) if method is Method.ANCHORED else None
+
+    def _rover(self, spoken: list[list[Segment]], settings: FusionSettings) -> list[Segment]:
+        if not self._segmenter.equation_2:
+            return rover(spoken, settings.alpha, settings.silence_confidence)
+        votes = [[replace(s, confidence=2 * s.confidence - 1) for s in own] for own in spoken]
+        winners = rover(votes, settings.alpha, settings.silence_confidence)
+        return [replace(s, confidence=(s.confidence + 1) / 2) for s in winners]
 
     def _opinions(self) -> list[Frames]:
         return [pooled({mix: track.frames[mix] for mix in track.usable}) for track in self._voters]

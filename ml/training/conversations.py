@@ -14,8 +14,7 @@ from ml.training.corpus import Clip, Corpus
 from ml.training.effects import gain, rms
 from ml.training.scenes import cut_at_pauses, excerpt, faded
 from ml.voice.frames import Frames
-from ml.voice.listener import Listener
-from ml.voice.runtime import WindowModel
+from ml.voice.system import System
 
 LEVEL = gain(-28)
 LONGEST_LINE = 6.0  # s
@@ -102,9 +101,9 @@ def reference(lines: Sequence[Line]) -> list[Segment]:
     ]
 
 
-def frames_of(samples: Floats, model: WindowModel) -> Frames:
+def frames_of(samples: Floats, system: System) -> Frames:
     with ThreadPoolExecutor(2) as pool:
-        listener = Listener(model, pool, backlog=4)
+        listener = system.listener(pool, backlog=4)
         listener.feed(samples)
         return listener.finish()
 

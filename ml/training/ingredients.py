@@ -1,14 +1,16 @@
-"""A corpus split, sorted into the pools that scenes draw from."""
+"""The training split, sorted into the pools that scenes draw from."""
 
 from collections import Counter
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import numpy as np
 from numpy.random import Generator
 
 from ml.clock import to_frames
 from ml.training.corpus import Clip, Corpus
+
+SPLIT = "train"
 
 
 class Pool:
@@ -52,30 +54,38 @@ class Ingredients:
     noises: Pool
 
     @classmethod
-    def of(cls, corpus: Corpus, split: str) -> "Ingredients":
+    def of(cls, corpus: Corpus) -> "Ingredients":
+        speech = _by_gender(_adults(corpus))
+        return cls(
+            speech=speech,
+            restyled_speech=speech,
+            vocoded_songs={},
+            calls=Pool([clip for clip in corpus.game_lines(SPLIT) if clip.active.any()]),
+            singing=Pool(corpus.sounds(SPLIT, "singing")),
+            cries=Pool(corpus.sounds(SPLIT, "vocal")),
+            music=Pool(corpus.music(SPLIT)),
+            ambience=Pool(corpus.sounds(SPLIT, "ambient")),
+            noises=Pool(corpus.sounds(SPLIT, "effects") + corpus.game_sounds(SPLIT)),
+        )
+
+    def with_vocoded_takes(self, corpus: Corpus) -> "Ingredients":
         from ml.training.vocoder import restyle_all  # only this needs the `train` extra
 
-        speech = [clip for clip in corpus.speech(split) if clip.is_adult]
-        short = [clip for clip in speech if len(clip.active) < to_frames(7)]
-        few = {_take(clip): clip for clip in short}
+        few = {_take(c): c for c in _adults(corpus) if len(c.active) < to_frames(7)}
         takes = corpus.cache(restyle_all)(list(few.values()), 0)
-        sung = [take for take in takes if take.facts["style"] == "sung"]
-        spoken = [take for take in takes if take.facts["style"] != "sung"]
-
-        def by_gender(clips: list[Clip]) -> dict[str, Pool]:
-            return {gender: Pool.of_speakers(clips, gender) for gender in ("female", "male")}
-
-        return cls(
-            speech=by_gender(speech),
-            restyled_speech=by_gender(spoken),
-            vocoded_songs=by_gender(sung),
-            calls=Pool([clip for clip in corpus.game_lines(split) if clip.active.any()]),
-            singing=Pool(corpus.sounds(split, "singing")),
-            cries=Pool(corpus.sounds(split, "vocal")),
-            music=Pool(corpus.music(split)),
-            ambience=Pool(corpus.sounds(split, "ambient")),
-            noises=Pool(corpus.sounds(split, "effects") + corpus.game_sounds(split)),
+        return replace(
+            self,
+            restyled_speech=_by_gender([t for t in takes if t.facts["style"] != "sung"]),
+            vocoded_songs=_by_gender([t for t in takes if t.facts["style"] == "sung"]),
         )
+
+
+def _adults(corpus: Corpus) -> list[Clip]:
+    return [clip for clip in corpus.speech(SPLIT) if clip.is_adult]
+
+
+def _by_gender(clips: list[Clip]) -> dict[str, Pool]:
+    return {gender: Pool.of_speakers(clips, gender) for gender in ("female", "male")}
 
 
 def _take(clip: Clip) -> str:

@@ -1,7 +1,5 @@
 """Constructed film sound with known labels, mixed on the fly for training."""
 
-from enum import IntEnum
-
 import numpy as np
 from numpy.random import Generator
 
@@ -12,16 +10,8 @@ from ml.training import effects
 from ml.training.corpus import Clip
 from ml.training.effects import gain, rms
 from ml.training.ingredients import Ingredients
+from ml.training.truth import Truth
 from ml.voice.spectrum import WINDOW_FRAMES, WINDOW_SAMPLES
-
-
-class Truth(IntEnum):
-    NONE = 0
-    FEMALE = 1
-    MALE = 2
-    SINGING = 3
-    SONG = 4  # a real song: sung at times, never spoken
-    SPEECH = 5  # of unknown gender, or a woman and a man at once
 
 
 class Scene:
@@ -121,7 +111,7 @@ class Scene:
         rng = self._rng
         length = (stop - start) * SAMPLES_PER_FRAME
         accompanied = self._chance(0.8)
-        if self._from.singing.clips and self._chance(0.4):
+        if not self._from.vocoded_songs or self._chance(0.4):
             clip = self._from.singing.draw(rng)
             speed = np.exp(rng.uniform(-0.3, 0.35))
             offset = int(rng.integers(len(clip.active)))

@@ -1,4 +1,4 @@
-"""Turns the torch network into an 8-bit ONNX graph: `python -m ml.voice.compile HEAD GRAPH`.
+"""Turns the torch network into an 8-bit ONNX graph: `python -m ml.voice.compile [HEAD] GRAPH`.
 
 On a CPU that graph is several times as fast as torch, and starts without importing it.
 """
@@ -14,13 +14,12 @@ import torch
 from onnxruntime.quantization import quantize_dynamic
 
 from ml.errors import InputError
-from ml.voice.network import Encoder, Head, Network
+from ml.voice.network import pretrained
 from ml.voice.spectrum import FFT_SIZE, HOP, WINDOW_SAMPLES
 
 
 def compile_graph(module: torch.nn.Module, destination: Path) -> None:
     example = torch.ones(1, WINDOW_SAMPLES // HOP, FFT_SIZE // 2 + 1)
-    destination.parent.mkdir(parents=True, exist_ok=True)
     with tempfile.TemporaryDirectory(dir=destination.parent) as folder:
         exact, quantised = Path(folder, "exact.onnx"), Path(folder, "quantised.onnx")
         with warnings.catch_warnings(action="ignore"):
@@ -52,8 +51,8 @@ def _is_not_advice(record: logging.LogRecord) -> bool:
 
 
 if __name__ == "__main__":
-    head, graph = map(Path, sys.argv[1:])
+    *heads, graph = map(Path, sys.argv[1:])
     try:
-        compile_graph(Network(Encoder.pretrained(), Head.load(head)), graph)
+        compile_graph(pretrained(*heads), graph)
     except InputError as error:
         sys.exit(str(error))

@@ -13,7 +13,6 @@ from ml.media.decode import Coverage, Decoder
 from ml.media.embedded import EmbeddedSubtitles
 from ml.media.probe import MediaInfo, Track
 from ml.voice.frames import Frames
-from ml.voice.listener import Listener
 from ml.voice.system import System
 
 MAX_THREADS = 8  # one decoding thread feeds no more than this
@@ -40,7 +39,7 @@ def hear(
     threads = min(usable_cores(), MAX_THREADS)
     with ThreadPoolExecutor(threads) as pool:
         backlog = 1 + 4 * threads // len(channels)
-        listeners = {channel: Listener(system.model, pool, backlog) for channel in channels}
+        listeners = {channel: system.listener(pool, backlog) for channel in channels}
         reached = 0.0
         for channel, samples in decoder:
             listeners[channel].feed(samples)

@@ -11,21 +11,30 @@ from ml.clock import SAMPLES_PER_FRAME
 from ml.voice.frames import Frames
 from ml.voice.spectrum import WINDOW_FRAMES, WINDOW_SAMPLES
 
-OVERLAP_FRAMES = 32
-HOP_FRAMES = WINDOW_FRAMES - OVERLAP_FRAMES
 SILENCE = 1e-6  # -120 dB: below the last bit of 20-bit audio
 
 # A frame counts for less the nearer it is to its window's edge, where context is missing.
-_FADE_IN = (0.5 - 0.5 * np.cos(np.linspace(0, np.pi, OVERLAP_FRAMES, dtype=np.float32)))[:, None]
+FADE_IN = 0.5 - 0.5 * np.cos(np.linspace(0, np.pi, 32, dtype=np.float32))
 
 
 class Listener:
-    """Hears one channel. Windows run on `pool`, at most `backlog` of them waiting."""
+    """Hears one channel. Windows run on `pool`, at most `backlog` of them waiting.
 
-    def __init__(self, model: Callable[[Floats], Floats], pool: Executor, backlog: int) -> None:
+    `handover` is a window's weight in each of the frames that it shares with the one before.
+    """
+
+    def __init__(
+        self,
+        model: Callable[[Floats], Floats],
+        pool: Executor,
+        backlog: int,
+        handover: Floats = FADE_IN,
+    ) -> None:
         self._model = model
         self._pool = pool
         self._backlog = backlog
+        self._handover = handover[:, None]
+        self._overlap = len(handover)
         self._unheard: Floats = np.zeros(0, np.float32)
         self._sample_count = 0
         self._running: deque[Future[Floats]] = deque()
@@ -36,7 +45,7 @@ class Listener:
         self._unheard = np.concatenate([self._unheard, samples])
         while len(self._unheard) >= WINDOW_SAMPLES:
             self._submit(self._unheard[:WINDOW_SAMPLES])
-            self._unheard = self._unheard[HOP_FRAMES * SAMPLES_PER_FRAME :]
+            self._unheard = self._unheard[(WINDOW_FRAMES - self._overlap) * SAMPLES_PER_FRAME :]
 
     def finish(self) -> Frames:
         self._submit(np.pad(self._unheard, (0, WINDOW_SAMPLES - len(self._unheard))))
@@ -62,7 +71,7 @@ class Listener:
     def _collect(self) -> None:
         log_odds = self._running.popleft().result()
         if self._heard:
-            shared = self._heard[-1][-OVERLAP_FRAMES:]
-            shared += (log_odds[:OVERLAP_FRAMES] - shared) * _FADE_IN
-            log_odds = log_odds[OVERLAP_FRAMES:]
+            shared = self._heard[-1][-self._overlap :]
+            shared += (log_odds[: self._overlap] - shared) * self._handover
+            log_odds = log_odds[self._overlap :]
         self._heard.append(log_odds)

@@ -145,6 +145,11 @@ class Network(nn.Module):
         return log_odds(self.head(self.encoder(power)))
 
 
+def pretrained(head: Path | None = None) -> nn.Module:
+    """The whole network or, without a head, the encoder alone."""
+    return Network(Encoder.pretrained(), Head.load(head)) if head else Encoder.pretrained()
+
+
 def log_odds(scores: Tensor) -> Tensor:
     none, female, male, singing = scores.unbind(dim=-1)
     speech = _either(female, male)

@@ -26,6 +26,9 @@ class Segmenter:
     change_cost: float = 1.5
     # Confidence is a logistic function of `evidence`, with these weights.
     calibration: tuple[float, ...] = (0.0, 1.0, 0.0, 0.0)
+    # As in Kumar et al.: confidence rests on the gender model alone, and ROVER votes with twice
+    # its distance from 0.5.
+    equation_2: bool = False
 
     def segments(self, frames: Frames) -> list[Segment]:
         speech = self.speech(frames)
@@ -73,7 +76,10 @@ class Segmenter:
     def spoken(self, frames: Frames, start: int, stop: int) -> Segment:
         """The frames from start to stop as one segment of speech."""
         label = Label.FEMALE if _gender_evidence(frames, start, stop).sum() > 0 else Label.MALE
-        confidence = sigmoid(np.dot(self.calibration, evidence(frames, start, stop)))
+        if self.equation_2:
+            confidence = sigmoid(abs(frames.female[start:stop].mean()))
+        else:
+            confidence = sigmoid(np.dot(self.calibration, evidence(frames, start, stop)))
         return Segment(start / FRAME_RATE, stop / FRAME_RATE, label, round(float(confidence), 4))
 
     def _sung(self, frames: Frames, speech: Mask) -> list[Segment]:

@@ -1,82 +1,58 @@
 """A system: a named way from a channel to frames, and from frames to segments."""
 
 import hashlib
-import importlib.metadata
 import json
-import os
-import shutil
-import subprocess
-import sys
+from concurrent.futures import Executor
 from dataclasses import dataclass
 from functools import cached_property
 from pathlib import Path
 from typing import TYPE_CHECKING
 
-import platformdirs
 from safetensors import safe_open
 
-from ml.errors import InputError
+from ml.voice.graphs import compiled, load_network
 from ml.voice.segmenter import Segmenter
 
 if TYPE_CHECKING:
+    from ml.voice.listener import Listener
     from ml.voice.runtime import WindowModel
-
-HERE = Path(__file__).parent
 
 
 @dataclass(frozen=True)
 class System:
+    """The frozen encoder under a head. The papers' systems override `model` and `listener`."""
+
     name: str
-    head: Path
+    weights: Path
+    description: str = ""
 
     @cached_property
     def model_hash(self) -> str:
-        return hashlib.sha256(self.head.read_bytes()).hexdigest()
+        with self.weights.open("rb") as file:
+            return hashlib.file_digest(file, "sha256").hexdigest()
 
     @cached_property
     def segmenter(self) -> Segmenter:
-        with safe_open(self.head, "np") as file:
+        with safe_open(self.weights, "np") as file:
             return Segmenter(**json.loads(file.metadata()["segmenter"]))
 
     @cached_property
     def model(self) -> "WindowModel":
-        # Imported here, so that the web process can name systems without loading a runtime.
-        from ml.voice import runtime
+        return load_network(self.weights)
 
-        if has_gpu():
-            from ml.voice.network import Encoder, Head, Network
+    def listener(self, pool: Executor, backlog: int) -> "Listener":
+        from ml.voice.listener import Listener
 
-            return runtime.from_module(Network(Encoder.pretrained(), Head.load(self.head)), "cuda")
-        return runtime.from_graph(self.prepare())
-
-    def prepare(self) -> Path:
-        """The compiled graph. The first call fetches the encoder and compiles it."""
-        definition = b"".join((HERE / name).read_bytes() for name in ("network.py", "compile.py"))
-        key = hashlib.sha256(definition + self.model_hash.encode()).hexdigest()[:16]
-        cache = os.environ.get("MEDIAGENDER_CACHE") or platformdirs.user_cache_dir("mediagender")
-        graph = Path(cache, f"{key}.onnx").absolute()
-        if not graph.exists():
-            # In a process of its own, so that the caller never carries torch's memory.
-            command = [
-                sys.executable,
-                "-m",
-                "ml.voice.compile",
-                str(self.head.absolute()),
-                str(graph),
-            ]
-            if subprocess.run(command, cwd=HERE.parents[1], check=False).returncode:
-                raise InputError("The voice model could not be set up; the log says why.")
-        return graph
+        return Listener(self.model, pool, backlog)
 
 
-DEFAULT = System("default", HERE / "weights" / "head.safetensors")
-SYSTEMS = {system.name: system for system in (DEFAULT,)}
+DEFAULT = System(
+    "default",
+    Path(__file__).parent / "weights" / "head.safetensors",
+    "MediaGender's own model: the most accurate and the fastest",
+)
 
 
-def has_gpu() -> bool:
-    # Importing torch takes a second, so ask it only where the answer may be yes.
-    if not shutil.which("nvidia-smi") or importlib.metadata.version("torch").endswith("+cpu"):
-        return False
-    import torch
-
-    return torch.cuda.is_available()
+def prepare_default() -> None:
+    """Fetches and compiles what is missing, so that the first analysis need not."""
+    compiled(DEFAULT.weights)

@@ -21,8 +21,9 @@ from ml.training.conversations import frames_of
 from ml.voice import runtime
 from ml.voice.frames import Frames
 from ml.voice.listener import Listener
-from ml.voice.network import Encoder, Head, Network
+from ml.voice.network import Encoder, pretrained
 from ml.voice.segmenter import Segmenter
+from ml.voice.spectrum import WINDOW_SAMPLES
 from ml.voice.system import DEFAULT
 from tests.sounds import TRUE_SHARE, TRUTH, scene, silence, voice
 from tests.strategies import settings
@@ -34,7 +35,7 @@ any_frames = arrays(
 
 
 def segments_of(samples):
-    return DEFAULT.segmenter.segments(frames_of(samples, DEFAULT.model))
+    return DEFAULT.segmenter.segments(frames_of(samples, DEFAULT))
 
 
 def test_the_sample(sample_result):
@@ -84,8 +85,8 @@ def test_a_change_of_speaker_without_a_pause_is_found():
 
 
 def test_the_8_bit_graph_agrees_with_the_torch_network():
-    exact = runtime.from_module(Network(Encoder.pretrained(), Head.load(DEFAULT.head)), "cpu")
-    ours, theirs = (frames_of(scene(), model) for model in (DEFAULT.model, exact))
+    exact = runtime.from_module(pretrained(DEFAULT.weights), "cpu")
+    ours, theirs = (Frames(model(scene()[:WINDOW_SAMPLES])) for model in (DEFAULT.model, exact))
     assert np.abs(sigmoid(ours.speech) - sigmoid(theirs.speech)).mean() < 0.01
     spoken = theirs.speech > 2
     assert ((ours.female > 0) == (theirs.female > 0))[spoken].all()

@@ -5,14 +5,16 @@ from collections import Counter
 from pathlib import Path
 from typing import Any
 
-from django.core.management import BaseCommand, CommandError
+from django.core.management import BaseCommand, CommandError, call_command
 
+from analysis.systems import system_named
 from ml.errors import InputError
 from ml.formats.summary import summary
 from ml.formats.writers import speech_only, write_csv
 from ml.fusion.settings import FusionSettings, Method
 from ml.pipeline import analyse
-from ml.voice.system import SYSTEMS
+from ml.systems import SYSTEMS, from_file
+from ml.voice.system import System
 
 
 class Command(BaseCommand):
@@ -22,21 +24,30 @@ class Command(BaseCommand):
     def add_arguments(self, parser: ArgumentParser) -> None:
         parser.add_argument("files", nargs="+", type=Path, metavar="FILE")
         parser.add_argument("--out", required=True, type=Path, metavar="DIR")
-        parser.add_argument("--system", choices=SYSTEMS, default="default")
+        parser.add_argument(
+            "--system",
+            default="default",
+            help=f"{', '.join(SYSTEMS)}, one of your own, or a file of weights",
+        )
         parser.add_argument("--track", type=int, help="hear only this audio track, counted from 0")
-        parser.add_argument("--fusion", choices=[m.value for m in Method], default=Method.ANCHORED)
+        parser.add_argument(
+            "--fusion", choices=[m.value for m in Method], help="default: the system's own"
+        )
 
     def handle(self, *args: Any, files: list[Path], out: Path, **options: Any) -> None:
         files = list(dict.fromkeys(files))
         stems = _output_stems(files)
         try:
+            system = _system(options["system"])
             out.mkdir(parents=True, exist_ok=True)
+        except InputError as error:
+            raise CommandError(error) from error
         except OSError as error:
             raise CommandError(f"Cannot make the folder {out}: {error.strerror}.") from error
         failures = 0
         for file in files:
             try:
-                self._analyse(file, out, stems[file], options)
+                self._analyse(file, system, out, stems[file], options)
             except Exception as error:  # whatever one file does, the others still get their turn
                 failures += 1
                 self.stderr.write(
@@ -45,9 +56,11 @@ class Command(BaseCommand):
         if failures:
             raise CommandError(f"{failures} of {len(files)} files could not be analysed.")
 
-    def _analyse(self, file: Path, out: Path, stem: str, options: dict[str, Any]) -> None:
-        system = SYSTEMS[options["system"]]
-        fusion = analyse(file, system, options["track"], FusionSettings(Method(options["fusion"])))
+    def _analyse(
+        self, file: Path, system: System, out: Path, stem: str, options: dict[str, Any]
+    ) -> None:
+        settings = FusionSettings(Method(options["fusion"])) if options["fusion"] else None
+        fusion = analyse(file, system, options["track"], settings)
         about = {"file": file.name, "system": system.name, "model_hash": system.model_hash}
         (out / f"{stem}.csv").write_text(write_csv(speech_only(fusion.segments)))
         (out / f"{stem}.json").write_text(json.dumps(about | summary(fusion), indent=2) + "\n")
@@ -58,6 +71,14 @@ class Command(BaseCommand):
         )
         for warning in fusion.warnings:
             self.stderr.write(f"{file}: warning: {warning}")
+
+
+def _system(name: str) -> System:
+    if name.endswith(".safetensors"):
+        return from_file(Path(name))
+    if name not in SYSTEMS:  # only then is a database needed
+        call_command("migrate", verbosity=0)
+    return system_named(name)
 
 
 def _output_stems(files: list[Path]) -> dict[Path, str]:

@@ -10,7 +10,7 @@ from django.core.management import BaseCommand, CommandError, call_command
 from analysis.intake.plan import Plan
 from analysis.jobs import fusing, listening
 from analysis.models import Analysis, Movie
-from analysis.models.runs import State
+from analysis.models.jobs import State
 from ml.errors import InputError
 from ml.formats.film_sheet import read_film_sheet
 from ml.formats.text import MAX_BYTES

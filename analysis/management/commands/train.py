@@ -1,5 +1,6 @@
 import os
 from argparse import ArgumentParser
+from dataclasses import replace
 from pathlib import Path
 from typing import Any
 
@@ -7,33 +8,58 @@ from django.conf import settings
 from django.core.management import BaseCommand, CommandError
 
 from ml.errors import InputError
+from ml.systems import HEBBAR, SYSTEMS
+from ml.training import default_system, paper_systems
 from ml.training.corpus import Corpus
-from ml.training.default_system import train
-from ml.training.loop import Recipe
-from ml.voice.system import DEFAULT, has_gpu
+from ml.training.labelled_films import films_in
+from ml.voice.graphs import best_device
+from ml.voice.system import DEFAULT
 
 
 class Command(BaseCommand):
-    help = "Rebuilds the voice model's head from a corpus. Run it again to resume."
+    help = "Rebuilds a system's weights from a corpus. Run it again to resume."
     requires_system_checks = []
 
     def add_arguments(self, parser: ArgumentParser) -> None:
         corpus = os.environ.get("MEDIAGENDER_CORPUS")
         parser.add_argument("--corpus", type=Path, default=corpus, required=not corpus)
-        parser.add_argument(
-            "--out", type=Path, default=DEFAULT.head, help="default: the shipped head"
-        )
+        parser.add_argument("--system", choices=SYSTEMS, default=DEFAULT.name)
+        parser.add_argument("--out", type=Path, help="default: the system's shipped weights")
         parser.add_argument(
             "--work", type=Path, default=settings.WORK_DIR, help="for downloads and checkpoints"
         )
-        parser.add_argument("--seed", type=int, default=Recipe.seed)
-        parser.add_argument("--rounds", type=int, default=Recipe.rounds)
-        parser.add_argument("--device", default="cuda" if has_gpu() else "cpu")
+        parser.add_argument("--seed", type=int, default=0)
+        parser.add_argument("--rounds", type=int, help="of the default head, or of the BLSTM")
+        parser.add_argument("--device", default=best_device())
+        parser.add_argument(
+            "--films",
+            type=Path,
+            metavar="DIR",
+            help="train the BLSTM on these films, each with a STEM.csv from `align`",
+        )
+        parser.add_argument(
+            "--vggish", type=Path, metavar="FILE", help="hebbar2018: embed with these weights"
+        )
 
-    def handle(self, *args: Any, corpus: Path, work: Path, out: Path, **options: Any) -> None:
-        recipe = Recipe(seed=options["seed"], rounds=options["rounds"])
+    def handle(self, *args: Any, system: str, out: Path | None, **options: Any) -> None:
+        films, vggish, device = options["films"], options["vggish"], options["device"]
+        if (films and system == DEFAULT.name) or (vggish and system != HEBBAR.name):
+            raise CommandError(f"--films is for the papers' systems, --vggish for {HEBBAR.name}.")
+        if (films or vggish) and not out:
+            raise CommandError("Give --out, as this would no longer be the shipped system.")
+        out = out or SYSTEMS[system].weights
+        if not out.parent.is_dir():
+            raise CommandError(f"There is no folder {out.parent}.")
+        recipe = default_system.RECIPE if system == DEFAULT.name else paper_systems.DETECTOR
+        recipe = replace(recipe, seed=options["seed"], rounds=options["rounds"] or recipe.rounds)
         try:
-            train(Corpus(corpus, work), recipe, options["device"], out, self._report)
+            corpus = Corpus(options["corpus"], options["work"])
+            if system == DEFAULT.name:
+                default_system.train(corpus, recipe, device, out, self._report)
+            else:
+                trainer = paper_systems.Trainer(corpus, device, self._report, recipe)
+                gender = trainer.transfer(vggish) if system == HEBBAR.name else trainer.mixtures()
+                trainer.save(gender, out, films_in(films) if films else ())
         except InputError as error:
             raise CommandError(error) from error
 

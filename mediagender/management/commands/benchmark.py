@@ -10,7 +10,19 @@ from django.core.management import BaseCommand, CommandError
 from mediagender.data_folder import IS_CHECKOUT
 from ml.errors import InputError
 
-NAMES = ["accuracy", "coverage", "dashboards", "faults", "fusion", "site", "speed", "team"]
+NAMES = [
+    "accuracy",
+    "adaptation",
+    "alignment",
+    "all",
+    "coverage",
+    "dashboards",
+    "faults",
+    "fusion",
+    "papers",
+    "speed",
+    "team",
+]
 
 
 class Command(BaseCommand):

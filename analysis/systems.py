@@ -1,0 +1,51 @@
+"""The systems that can be chosen: those that ship, and the adaptations that were accepted."""
+
+import tempfile
+from functools import lru_cache
+from pathlib import Path
+
+from django.db.models import Max
+
+from analysis.models import Adaptation, Movie, Result
+from ml.errors import InputError
+from ml.systems import SYSTEMS
+from ml.voice.graphs import cache_folder
+from ml.voice.system import System
+
+_ACCEPTED = Adaptation.objects.exclude(accepted=None)
+
+
+def descriptions() -> dict[str, str]:
+    shipped = {name: system.description for name, system in SYSTEMS.items()}
+    own = _ACCEPTED.values_list("name", flat=True)
+    return shipped | dict.fromkeys(own, "The default model, adapted to your films")
+
+
+def choices() -> list[tuple[str, str]]:
+    return [(name, name) for name in descriptions()]
+
+
+def system_named(name: str) -> System:
+    if name in SYSTEMS:
+        return SYSTEMS[name]
+    if found := _ACCEPTED.filter(name__iexact=name).values_list("name", "model_hash").first():
+        return _adapted(*found)
+    raise InputError(f'There is no system "{name}". There are: {", ".join(descriptions())}.')
+
+
+@lru_cache(maxsize=2)
+def _adapted(name: str, model_hash: str) -> System:
+    """The weights come from the database, which is all that workers elsewhere share with us."""
+    with tempfile.NamedTemporaryFile(dir=cache_folder(), delete=False) as file:
+        file.write(_ACCEPTED.get(name=name).weights)
+    return System(name, Path(file.name).replace(cache_folder() / f"{model_hash}.safetensors"))
+
+
+def other_results(movie: Movie) -> list[Result]:
+    """The latest result of each system, except the one that gives the film's figure."""
+    own = Result.objects.filter(analysis__movie=movie)
+    if movie.result:
+        own = own.exclude(analysis__system=movie.result.analysis.system)
+    latest = own.values("analysis__system").annotate(last=Max("pk")).values("last")
+    results = Result.objects.filter(pk__in=latest).select_related("analysis")
+    return list(results.order_by("analysis__system"))

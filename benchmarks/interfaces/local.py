@@ -1,0 +1,64 @@
+"""Python and the command line. Commands are timed whole, with their start."""
+
+import os
+import subprocess
+import tempfile
+from pathlib import Path
+
+from benchmarks.bench import MEDIAGENDER
+from benchmarks.interfaces.timings import CLIP, DISC, FEATURE, MANY, Timings
+from ml.formats.labels import read_labels
+from ml.fusion.fuse import fuse
+from ml.media.probe import probe
+from ml.pipeline import analyse
+from ml.scoring.scorecard import Scorecard
+from ml.systems import HEBBAR, KUMAR
+from ml.voice.hearing import hear
+from ml.voice.system import DEFAULT
+
+ANALYSE = "Command: analyse"
+
+
+def time_commands(timings: Timings) -> Path:
+    """Returns the folder of what `analyse` wrote."""
+    out = timings.bench.folder("analysed")
+    with tempfile.TemporaryDirectory() as scratch:
+
+        def run(feature: str, given: str, *arguments: str | Path, data: str = "first") -> None:
+            own = {"MEDIAGENDER_DATA": f"{scratch}/{data}", "MEDIAGENDER_MEDIA": ""}
+            environment = os.environ | own | {"DATABASE_URL": "", "CELERY_BROKER_URL": ""}
+            with timings.of(f"Command: {feature}", given):
+                subprocess.check_output([*MEDIAGENDER, *arguments], env=environment)
+
+        for given, film in timings.films.items():
+            run("analyse", given, "analyse", film, "--out", out)
+            labels = out / f"{film.stem}.csv"
+            run("evaluate", given, "evaluate", labels, labels, "--json")
+        run("analyse", MANY, "analyse", *timings.drive.glob("*.m4a"), "--out", scratch)
+        for system in (KUMAR.name, HEBBAR.name):
+            for given in (CLIP, FEATURE):
+                options = ("--out", scratch, "--system", system)
+                run(f"analyse with {system}", given, "analyse", timings.films[given], *options)
+        run("ingest --wait", MANY, "ingest", timings.drive, "--sheet", timings.sheet, "--wait")
+        for table in ("films", "segments"):
+            run(f"export {table}", MANY, "export", table)
+        run("backup", MANY, "backup", f"{scratch}/backup.zip")
+        run("restore", MANY, "restore", f"{scratch}/backup.zip", data="second")
+        run("verify", MANY, "verify")
+    return out
+
+
+def time_python(timings: Timings, analysed: Path) -> None:
+    """With the model loaded."""
+    analyse(timings.films[CLIP])
+    for given, film in timings.films.items():
+        with timings.of("Python: probe", given):
+            info = probe(film)
+        if given != DISC:  # which the command and the browser time
+            with timings.of("Python: hear", given):
+                heard = hear(film, info, info.tracks, DEFAULT)
+            with timings.of("Python: fuse", given):
+                fuse(heard, info.declared_duration, DEFAULT.segmenter)
+        with timings.of("Python: read and score labels", given):
+            labels = read_labels((analysed / f"{film.stem}.csv").read_bytes())
+            Scorecard.of(labels.segments, labels.span, labels.segments)

@@ -1,0 +1,26 @@
+"""The sound of chosen spans of a film, from one pass that keeps nothing else."""
+
+from collections.abc import Iterable, Iterator
+from pathlib import Path
+
+import numpy as np
+
+from ml.arrays import Floats
+from ml.channels import Channel, Mix
+from ml.clock import to_samples
+from ml.media.decode import Decoder
+from ml.media.probe import probe
+from ml.timeline import Span
+
+
+def read_spans(path: Path, track: int, spans: Iterable[Span]) -> Iterator[Floats]:
+    """The track's mono mix for each span, in order of their starts. Past its end is silence."""
+    blocks = iter(Decoder(path, probe(path), [Channel(track, Mix.MONO)]))
+    kept, kept_from = np.zeros(0, np.float32), 0
+    for start, end in spans:
+        first, last = to_samples(start), to_samples(end)
+        while kept_from + len(kept) < last and (block := next(blocks, None)):
+            passed = min(len(kept), first - kept_from)
+            kept, kept_from = np.concatenate([kept[passed:], block[1]]), kept_from + passed
+        samples = kept[first - kept_from : last - kept_from]
+        yield np.pad(samples, (0, last - first - len(samples)))

@@ -1,0 +1,41 @@
+"""The papers' systems behind the common interface."""
+
+from concurrent.futures import Executor
+from functools import cached_property
+from typing import TYPE_CHECKING
+
+import numpy as np
+
+from ml.voice.segmenter import Segmenter
+from ml.voice.system import System
+
+if TYPE_CHECKING:
+    from ml.voice.listener import Listener
+    from ml.voice.runtime import WindowModel
+
+BLOCK_FRAMES = 24  # Hebbar's 0.96 s
+# Windows advance by nine whole blocks, and each takes over from the last at a block's edge.
+_HANDOVER = (np.arange(40) >= BLOCK_FRAMES).astype(np.float32)
+
+# The models have decided already: gender is only masked by the speech frames.
+MASKING = Segmenter(
+    speech_threshold=0,
+    shortest_speech=0,
+    weakest_speech=0,
+    song_penalty=0,
+    change_cost=0,
+    equation_2=True,
+)
+
+
+class PaperSystem(System):
+    @cached_property
+    def model(self) -> "WindowModel":
+        from ml.papers.model import PaperModel
+
+        return PaperModel.load(self.weights).hear
+
+    def listener(self, pool: Executor, backlog: int) -> "Listener":
+        from ml.voice.listener import Listener
+
+        return Listener(self.model, pool, backlog, _HANDOVER)

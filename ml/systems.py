@@ -1,0 +1,46 @@
+"""The systems that ship, and those in a file that `train` wrote."""
+
+from pathlib import Path
+
+from safetensors import SafetensorError, safe_open
+
+from ml.errors import InputError
+from ml.fusion.settings import Method
+from ml.papers.system import PaperSystem
+from ml.voice.system import DEFAULT, System
+
+_PAPERS = Path(__file__).parent / "papers" / "weights"
+
+KUMAR = PaperSystem(
+    "kumar2016",
+    _PAPERS / "kumar2016.safetensors",
+    "Kumar et al. 2016: Gaussian mixtures and plain ROVER, after Hebbar's speech detector",
+)
+HEBBAR = PaperSystem(
+    "hebbar2018",
+    _PAPERS / "hebbar2018.safetensors",
+    "Hebbar et al. 2018: a BLSTM and transfer learning, on our encoder in place of VGGish",
+)
+SYSTEMS: dict[str, System] = {system.name: system for system in (DEFAULT, KUMAR, HEBBAR)}
+
+
+def usual_method(system_name: str) -> Method:
+    """How a system's channels are fused unless the user chooses: as its paper does."""
+    papers = {KUMAR.name: Method.EVERYTHING, HEBBAR.name: Method.ORIGINAL_MONO}
+    return papers.get(system_name, Method.ANCHORED)
+
+
+def from_file(path: Path) -> System:
+    """Named after its design. Its hash tells it from the shipped system of that name."""
+    try:
+        with safe_open(path, "np") as file:
+            names, is_ours = file.keys(), "segmenter" in (file.metadata() or {})
+    except (OSError, SafetensorError):
+        is_ours = False
+    if not is_ours:
+        raise InputError(f"{path} is not a file of weights that MediaGender wrote.")
+    if "gender.means" in names:
+        return PaperSystem(KUMAR.name, path)
+    if any(name.startswith("detector.") for name in names):
+        return PaperSystem(HEBBAR.name, path)
+    return System(DEFAULT.name, path)

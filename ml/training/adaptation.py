@@ -1,0 +1,76 @@
+"""Fits the default system's head to a user's films, and scores it on films that are held out."""
+
+from collections.abc import Callable, Sequence
+from dataclasses import replace
+from pathlib import Path
+
+import numpy as np
+from numpy.random import Generator
+
+from ml.arrays import runs
+from ml.clock import to_frames
+from ml.papers.alignment import Aligner
+from ml.pipeline import analyse
+from ml.scoring.confusion import Confusion
+from ml.scoring.scorecard import DEFAULT_COLLAR
+from ml.training.conversations import frames_of
+from ml.training.cue_labels import SLACK
+from ml.training.excerpts import Excerpt, draw_window, excerpts_of
+from ml.training.labelled_films import LabelledFilm
+from ml.training.loop import Example, Recipe, Training, save_system
+from ml.training.truth import SPOKEN, Truth, head_loss
+from ml.voice.graphs import best_device, load_network
+from ml.voice.network import Head
+from ml.voice.system import DEFAULT, System
+
+RECIPE = Recipe(rounds=10, scenes_per_round=384, passes=2, batch_size=16, learning_rate=6e-4)
+
+Progress = Callable[[float], None]  # it may raise, which stops the work
+
+
+def adapt(
+    films: Sequence[LabelledFilm],
+    out: Path,
+    aligner: Aligner | None = None,
+    progress: Progress = lambda fraction: None,
+) -> System:
+    rng = np.random.default_rng(RECIPE.seed)
+    excerpts = [_filled_in(e) for e in excerpts_of(films, rng, aligner, lambda f: progress(f / 4))]
+    encoder, head = load_network(None), Head.load(DEFAULT.weights)
+
+    def draw(rng: Generator) -> Example:
+        samples, truth = draw_window(excerpts, rng)
+        return encoder(samples), truth
+
+    def after_round(done: int, loss: float) -> None:
+        progress(0.25 + 0.75 * done / RECIPE.rounds)
+
+    Training(RECIPE, best_device(), after_round=after_round).fit(head, draw, head_loss)
+    save_system(head, DEFAULT.segmenter, out)
+    return System(out.stem, out)
+
+
+def score(
+    film: LabelledFilm, system: System, progress: Progress = lambda fraction: None
+) -> Confusion:
+    fusion = analyse(film.path, system, film.track, progress=progress)
+    span = film.span[0], max(film.span[0], min(film.span[1], fusion.duration))
+    return Confusion.of(film.labels, fusion.segments, span, DEFAULT_COLLAR)
+
+
+def _filled_in(excerpt: Excerpt) -> Excerpt:
+    """Where the labels are silent, what the default is sure of stands, or it would be unlearnt."""
+    heard = frames_of(excerpt.samples.astype(np.float32), DEFAULT)
+    truth = excerpt.truth.copy()
+    if excerpt.is_loose:
+        slack = to_frames(SLACK)
+        for start, stop in runs(np.isin(excerpt.truth, SPOKEN)):
+            before = truth[max(0, start - slack) : stop + slack]
+            before[before == Truth.NONE] = Truth.UNKNOWN
+            # At least half of a cue is speech: the half that sounds most like it.
+            speech = heard.speech[start:stop]
+            truth[start:stop][speech < min(0, float(np.median(speech)))] = Truth.UNKNOWN
+    truth[(truth == Truth.NONE) & (heard.singing > 0)] = Truth.SINGING
+    ungendered = (truth == Truth.SPEECH) & (heard.speech > 0) & (abs(heard.female) > 2)
+    truth[ungendered] = np.where(heard.female > 0, Truth.FEMALE, Truth.MALE)[ungendered]
+    return replace(excerpt, truth=truth)

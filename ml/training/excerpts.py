@@ -1,0 +1,97 @@
+"""Excerpts of labelled films, and the training windows that are drawn from them."""
+
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass
+
+import numpy as np
+from numpy.random import Generator
+
+from ml.arrays import Floats, Integers
+from ml.clock import FRAME_RATE, SAMPLES_PER_FRAME
+from ml.errors import InputError
+from ml.media.spans import read_spans
+from ml.papers.alignment import Aligner
+from ml.segments import Segment
+from ml.timeline import Span, covered
+from ml.training import effects
+from ml.training.cue_labels import with_unknown
+from ml.training.labelled_films import LabelledFilm
+from ml.training.loop import Example
+from ml.training.truth import SPOKEN, Truth, truth_of
+from ml.voice.spectrum import WINDOW_FRAMES
+
+EXCERPT_FRAMES = 3 * WINDOW_FRAMES
+MOST_EXCERPTS = 200  # 100 minutes, which bounds time and memory however many films there are
+
+
+@dataclass(frozen=True)
+class Excerpt:
+    samples: Floats  # float16
+    truth: Integers
+    is_loose: bool
+
+
+def excerpts_of(
+    films: Sequence[LabelledFilm],
+    rng: Generator,
+    aligner: Aligner | None = None,
+    progress: Callable[[float], None] = lambda fraction: None,
+) -> list[Excerpt]:
+    """With an aligner, the films' cues give word times in the place of their loose labels."""
+    length = EXCERPT_FRAMES / FRAME_RATE
+    offered = [
+        (number, start)
+        for number, film in enumerate(films)
+        for start in np.arange(*film.span, length).tolist()
+        if (_truth(film, film.labels, start) != Truth.UNKNOWN).any()
+    ]
+    chosen = sorted(offered[index] for index in rng.permutation(len(offered))[:MOST_EXCERPTS])
+    excerpts: list[Excerpt] = []
+    for number, film in enumerate(films):
+        spans = [(start, start + length) for owner, start in chosen if owner == number]
+        labels = (
+            _aligned(film, spans, aligner, lambda: progress(len(excerpts) / len(chosen)))
+            if aligner
+            else film.labels
+        )
+        for span, samples in zip(spans, read_spans(film.path, film.track, spans), strict=True):
+            samples = np.resize(samples, EXCERPT_FRAMES * SAMPLES_PER_FRAME)  # rounding
+            samples = (samples / (np.abs(samples).max() + 1e-9)).astype(np.float16)
+            is_loose = film.is_loose and not aligner
+            excerpts.append(Excerpt(samples, _truth(film, labels, span[0]), is_loose))
+            progress(len(excerpts) / len(chosen))
+    if not any(np.isin(excerpt.truth, SPOKEN).any() for excerpt in excerpts):
+        raise InputError(
+            "None of the cues' words were heard. Are the subtitles and the films in English?"
+            if aligner
+            else "These labels mark no speech to learn from."
+        )
+    return excerpts
+
+
+def draw_window(excerpts: Sequence[Excerpt], rng: Generator) -> Example:
+    """Cut anywhere and coloured a little, so that a few minutes go a long way."""
+    excerpt = excerpts[rng.choice(len(excerpts))]
+    speed = rng.uniform(0.95, 1.05)
+    frames = int(WINDOW_FRAMES * speed) + 2
+    start = int(rng.integers(EXCERPT_FRAMES - frames))
+    played = excerpt.samples[start * SAMPLES_PER_FRAME : (start + frames) * SAMPLES_PER_FRAME]
+    samples = effects.at_speed(played, speed)[: WINDOW_FRAMES * SAMPLES_PER_FRAME]
+    truth = excerpt.truth[start + ((np.arange(WINDOW_FRAMES) + 0.5) * speed).astype(int)]
+    return effects.equalise(samples, rng, 4), truth
+
+
+def _truth(film: LabelledFilm, labels: Sequence[Segment], start: float) -> Integers:
+    inside = covered([film.span], start + np.arange(EXCERPT_FRAMES) / FRAME_RATE)
+    return np.where(inside, truth_of(labels, start, EXCERPT_FRAMES), Truth.UNKNOWN)
+
+
+def _aligned(
+    film: LabelledFilm, spans: Sequence[Span], aligner: Aligner, tick: Callable[[], None]
+) -> list[Segment]:
+    cues = [cue for cue in film.cues if any(cue.start < b and cue.end > a for a, b in spans)]
+    speech: list[Span] = []
+    for words in aligner.align(film.path, film.track, cues):
+        speech += words
+        tick()
+    return with_unknown(speech, film.cues)
