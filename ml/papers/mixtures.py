@@ -16,7 +16,8 @@ from ml.voice.spectrum import FFT_SIZE, power_spectrum
 COEFFICIENTS = 13
 COMPONENTS = 100
 
-_MEL_FILTERS = librosa.filters.mel(sr=SAMPLE_RATE, n_fft=FFT_SIZE, n_mels=23)
+# Kaldi's bands, for the 8 kHz audio of Hebbar et al.'s baseline B1.
+_MEL_FILTERS = librosa.filters.mel(sr=SAMPLE_RATE, n_fft=FFT_SIZE, n_mels=23, fmax=4000, htk=True)
 
 
 class MixtureGender(nn.Module):
@@ -48,7 +49,7 @@ class MixtureGender(nn.Module):
         for start, stop in runs(stepwise) + runs(~stepwise):
             cuts = [start + cut for cut in changes(mfccs[start:stop], STEPS_PER_FRAME)]
             for first, last in pairwise([start, *cuts, stop]):
-                women, men = self(torch.from_numpy(levelled(mfccs[first:last]))).mean(dim=0)
+                women, men = self(torch.from_numpy(centred(mfccs[first:last]))).mean(dim=0)
                 ratios[first:last] = float(women - men)
         return ratios[::STEPS_PER_FRAME]
 
@@ -60,6 +61,6 @@ def mfccs_of(window: Floats) -> Floats:
     return np.asarray(librosa.feature.mfcc(S=decibels, n_mfcc=COEFFICIENTS).T)
 
 
-def levelled(chunk: Floats) -> Floats:
-    """Without its mean energy, so that loudness changes nothing."""
-    return np.column_stack([chunk[:, 0] - chunk[:, 0].mean(), chunk[:, 1:]])
+def centred(chunk: Floats) -> Floats:
+    """Cepstral mean normalisation, which takes out loudness and the microphone."""
+    return np.asarray(chunk - chunk.mean(axis=0))

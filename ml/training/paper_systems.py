@@ -14,7 +14,7 @@ from torch.nn import functional
 
 from ml.arrays import runs
 from ml.papers.detector import STEPS_PER_FRAME, Detector, patches_of
-from ml.papers.mixtures import COMPONENTS, MixtureGender, levelled, mfccs_of
+from ml.papers.mixtures import COMPONENTS, MixtureGender, centred, mfccs_of
 from ml.papers.model import PaperModel
 from ml.papers.system import MASKING
 from ml.papers.transfer import Embedder, EncoderEmbedder, TransferGender, in_blocks
@@ -34,7 +34,7 @@ Source = Callable[[Generator], Example]  # a window's samples, and the `Truth` o
 DETECTOR = Recipe(rounds=12, scenes_per_round=1024, passes=1, batch_size=4, learning_rate=2e-3)
 GENDER_HEAD = Recipe(rounds=8, scenes_per_round=1024, passes=4, batch_size=32, learning_rate=2e-3)
 PATCHES_PER_SCENE = 64
-MIXTURE_WINDOWS = 600
+MIXTURE_WINDOWS = 800
 _UNLABELLED = -100  # what torch's cross-entropy leaves out
 _GENDERS = (Truth.FEMALE, Truth.MALE)
 
@@ -136,7 +136,7 @@ def train_mixtures(source: Source, seed: int, windows: int = MIXTURE_WINDOWS) ->
     model = MixtureGender()
     for index, gender in enumerate(_GENDERS):
         chunks = [
-            levelled(mfccs[start:stop])
+            centred(mfccs[start:stop])
             for mfccs, truth in examples
             for start, stop in runs((truth == gender).repeat(STEPS_PER_FRAME))
         ]
