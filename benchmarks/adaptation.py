@@ -1,6 +1,7 @@
 """Adapting to constructed films that sound like early talkies."""
 
 import time
+from collections.abc import Callable
 
 import numpy as np
 import scipy.signal
@@ -23,41 +24,46 @@ LINES_PER_GENDER = 36  # more than fill a film
 
 
 def main(bench: Bench) -> None:
-    # No voice or music of the held-out films is in those that it learns from.
-    taught, held_out = _films(bench, "dev", 4), _films(bench, "test", 3)
-    if bench.split == "dev":
-        taught, held_out = _films(bench, "train", 4), taught
+    def scores(system: System, films: list[LabelledFilm]) -> Confusion:
+        return sum((score(film, system) for film in films), Confusion())
 
-    def scores(system: System) -> Confusion:
-        return sum((score(film, system) for film in held_out), Confusion())
+    rows, folder = [], bench.folder("adaptation")
+    for kind, treatment in KINDS.items():
+        # No voice or music of the held-out films is in those that it learns from.
+        taught = _films(bench, "dev" if bench.split == "test" else "train", treatment)
+        held_out, started = _films(bench, bench.split, treatment), time.perf_counter()
+        found = {
+            "default": scores(DEFAULT, held_out),
+            "from labels": scores(adapt(taught, folder / "labels.safetensors"), held_out),
+        }
+        if treatment is worn_print:
+            bench.target(
+                f"{kind}: training and scoring, s", time.perf_counter() - started, "<", 300, ".0f"
+            )
+            before, after = (known(own.identification_error) for own in found.values())
+            bench.target(
+                f"{kind}: cut in identification error", 1 - after / before, ">=", 0.25, ".0%"
+            )
+            subtitled = [LabelledFilm.from_cues(film.path, 0, film.cues) for film in taught]
+            found["from cues"] = scores(adapt(subtitled, folder / "cues.safetensors"), held_out)
+        for name, own in found.items():
+            figures = own.identification_error, own.miss_rate, own.invented, own.share_error
+            rows.append([f"{kind}, {name}", *map(shown, figures)])
+    header = ["", "Identification error", "Missed", "Invented", "Error in the share"]
+    bench.table("On four held-out films, after 20 labelled minutes", header, rows)
 
-    started, folder = time.perf_counter(), bench.folder("adaptation")
-    before, after = scores(DEFAULT), scores(adapt(taught, folder / "labels.safetensors"))
-    seconds = time.perf_counter() - started
-    subtitled = [LabelledFilm.from_cues(film.path, 0, film.cues) for film in taught]
-    from_cues = scores(adapt(subtitled, folder / "cues.safetensors"))
-    bench.table(
-        "On held-out films, after 20 labelled minutes",
-        ["", "Identification error", "Missed", "Invented", "Error in the share"],
-        (
-            [name, *map(shown, (c.identification_error, c.miss_rate, c.invented, c.share_error))]
-            for name, c in (("Default", before), ("From labels", after), ("From cues", from_cues))
-        ),
-    )
-    cut = 1 - known(after.identification_error) / known(before.identification_error)
-    bench.target("Adapting: cut in identification error", cut, ">=", 0.25, ".0%")
-    bench.target("Adapting and scoring, s", seconds, "<", 300, ".0f")
 
-
-def _films(bench: Bench, split: str, count: int) -> list[LabelledFilm]:
+def _films(
+    bench: Bench, split: str, treatment: Callable[[Floats, Generator], Floats]
+) -> list[LabelledFilm]:
     rng, speech = np.random.default_rng(0), bench.corpus.speech(split)
     genders = [adults(speech, "female"), adults(speech, "male")]
     films = []
-    for number in range(count):
+    for number in range(4):
         clips = [own[i] for own in genders for i in rng.permutation(len(own))[:LINES_PER_GENDER]]
         lines, _, sound = over_sound(clips, bench.corpus, split, rng)
         path = bench.folder("adaptation") / f"{split}-{number}.flac"
-        write_film(path, [TrackToWrite(early_sound(sound[: to_samples(FILM_SECONDS)], rng))])
+        write_film(path, [TrackToWrite(treatment(sound[: to_samples(FILM_SECONDS)], rng))])
         cues = [
             Cue(line.start, line.end + rng.uniform(0, 1), "Words")
             for line in lines
@@ -67,8 +73,8 @@ def _films(bench: Bench, split: str, count: int) -> list[LabelledFilm]:
     return films
 
 
-def early_sound(sound: Floats, rng: Generator) -> Floats:
-    """An optical soundtrack: narrow and distorted, with hiss, crackle and hum."""
+def optical_track(sound: Floats, rng: Generator) -> Floats:
+    """Narrow and distorted, with hiss, crackle and hum."""
     band = scipy.signal.butter(6, (350, 2800), "bandpass", fs=SAMPLE_RATE, output="sos")
     narrow = scipy.signal.sosfilt(band, sound)
     level = effects.rms(narrow)
@@ -76,3 +82,18 @@ def early_sound(sound: Floats, rng: Generator) -> Floats:
     hum = 0.1 * scipy.signal.sawtooth(2 * np.pi * 96 * np.arange(len(sound)) / SAMPLE_RATE)
     noise = scipy.signal.sosfilt(band, 0.6 * rng.standard_normal(len(sound)) + crackle) + hum
     return np.asarray(LEVEL * (2 * np.tanh(narrow / level / 2) + noise), np.float32)
+
+
+def worn_print(sound: Floats, rng: Generator) -> Floats:
+    """The same from a shrunken print, whose speed wavers, and through a ringing horn."""
+    steps = np.arange(len(sound))
+    drift = sum(
+        depth / (2 * np.pi * hertz) * np.sin(2 * np.pi * hertz * steps / SAMPLE_RATE)
+        for hertz, depth in ((0.8, 0.03), (6, 0.03))  # wow and flutter, as parts of the speed
+    )
+    wavering = np.interp(steps + drift * SAMPLE_RATE, steps, sound)
+    rings = (scipy.signal.iirpeak(hertz, 12, SAMPLE_RATE) for hertz in (700, 1150, 2100))
+    return optical_track(wavering + 4 * sum(scipy.signal.lfilter(*r, wavering) for r in rings), rng)
+
+
+KINDS = {"Optical track": optical_track, "Worn print": worn_print}

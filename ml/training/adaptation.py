@@ -8,13 +8,11 @@ import numpy as np
 from numpy.random import Generator
 
 from ml.arrays import runs
-from ml.clock import to_frames
 from ml.papers.alignment import Aligner
 from ml.pipeline import analyse
 from ml.scoring.confusion import Confusion
 from ml.scoring.scorecard import DEFAULT_COLLAR
 from ml.training.conversations import frames_of
-from ml.training.cue_labels import SLACK
 from ml.training.excerpts import Excerpt, draw_window, excerpts_of
 from ml.training.labelled_films import LabelledFilm
 from ml.training.loop import Example, Recipe, Training, save_system
@@ -23,7 +21,8 @@ from ml.voice.graphs import best_device, load_network
 from ml.voice.network import Head
 from ml.voice.system import DEFAULT, System
 
-RECIPE = Recipe(rounds=10, scenes_per_round=384, passes=2, batch_size=16, learning_rate=6e-4)
+RECIPE = Recipe(rounds=14, scenes_per_round=384, passes=2, batch_size=16, learning_rate=1.5e-3)
+KEPT = 0.2  # of the default's weights, which steadies what so few voices teach
 
 Progress = Callable[[float], None]  # it may raise, which stops the work
 
@@ -46,6 +45,8 @@ def adapt(
         progress(0.25 + 0.75 * done / RECIPE.rounds)
 
     Training(RECIPE, best_device(), after_round=after_round).fit(head, draw, head_loss)
+    default = Head.load(DEFAULT.weights).state_dict()
+    head.load_state_dict({n: w.lerp(default[n], KEPT) for n, w in head.state_dict().items()})
     save_system(head, DEFAULT.segmenter, out)
     return System(out.stem, out)
 
@@ -63,13 +64,12 @@ def _filled_in(excerpt: Excerpt) -> Excerpt:
     heard = frames_of(excerpt.samples.astype(np.float32), DEFAULT)
     truth = excerpt.truth.copy()
     if excerpt.is_loose:
-        slack = to_frames(SLACK)
         for start, stop in runs(np.isin(excerpt.truth, SPOKEN)):
-            before = truth[max(0, start - slack) : stop + slack]
-            before[before == Truth.NONE] = Truth.UNKNOWN
             # At least half of a cue is speech: the half that sounds most like it.
             speech = heard.speech[start:stop]
             truth[start:stop][speech < min(0, float(np.median(speech)))] = Truth.UNKNOWN
+    # Or nothing would stop speech from spreading into the unknown time around it.
+    truth[(truth == Truth.UNKNOWN) & (heard.speech < -0.5)] = Truth.NONE
     truth[(truth == Truth.NONE) & (heard.singing > 0)] = Truth.SINGING
     ungendered = (truth == Truth.SPEECH) & (heard.speech > 0) & (abs(heard.female) > 2)
     truth[ungendered] = np.where(heard.female > 0, Truth.FEMALE, Truth.MALE)[ungendered]

@@ -6,8 +6,8 @@ from dataclasses import dataclass
 import numpy as np
 from numpy.random import Generator
 
-from ml.arrays import Floats, Integers
-from ml.clock import FRAME_RATE, SAMPLES_PER_FRAME
+from ml.arrays import Floats, Integers, moving_sum
+from ml.clock import FRAME_RATE, SAMPLE_RATE, SAMPLES_PER_FRAME
 from ml.errors import InputError
 from ml.media.spans import read_spans
 from ml.papers.alignment import Aligner
@@ -15,6 +15,7 @@ from ml.segments import Segment
 from ml.timeline import Span, covered
 from ml.training import effects
 from ml.training.cue_labels import with_unknown
+from ml.training.effects import gain, rms
 from ml.training.labelled_films import LabelledFilm
 from ml.training.loop import Example
 from ml.training.truth import SPOKEN, Truth, truth_of
@@ -70,7 +71,26 @@ def excerpts_of(
 
 
 def draw_window(excerpts: Sequence[Excerpt], rng: Generator) -> Example:
-    """Cut anywhere and coloured a little, so that a few minutes go a long way."""
+    """Spliced, and laid over another moment's background, so that a few minutes go a long way."""
+    samples, truth = _cut(excerpts, rng)
+    if rng.random() < 0.6:
+        later, later_truth = _cut(excerpts, rng)
+        frame = rng.integers(WINDOW_FRAMES // 6, 5 * WINDOW_FRAMES // 6)
+        at = frame * SAMPLES_PER_FRAME
+        samples[at:], truth[frame:] = later[at:] * (rms(samples) / rms(later)), later_truth[frame:]
+    if rng.random() < 0.6:
+        other, other_truth = _cut(excerpts, rng)
+        background = other[
+            (moving_sum(other_truth != Truth.NONE, 3) == 0).repeat(SAMPLES_PER_FRAME)
+        ]
+        if len(background) > SAMPLE_RATE:
+            level = gain(rng.uniform(-16, -5)) * rms(samples) / rms(background)
+            samples += level * np.resize(background, len(samples))
+    return samples, truth
+
+
+def _cut(excerpts: Sequence[Excerpt], rng: Generator) -> Example:
+    """A window from anywhere, a little changed in speed and colour."""
     excerpt = excerpts[rng.choice(len(excerpts))]
     speed = rng.uniform(0.95, 1.05)
     frames = int(WINDOW_FRAMES * speed) + 2
