@@ -12,6 +12,11 @@ from ml.voice.system import prepare_default
 pytest_plugins = ["tests.site"]
 
 
+def pytest_xdist_auto_num_workers():
+    """Sites on one outside broker would take each other's messages."""
+    return 0 if os.environ.get("CELERY_BROKER_URL") else 2
+
+
 def pytest_collection_modifyitems(items):
     for item in items:
         if {"db", "transactional_db"} & set(item.fixturenames):

@@ -68,7 +68,8 @@ def test_confidence_is_equation_2():
 @pytest.mark.parametrize("seed", range(5))
 def test_bic_finds_the_changes_and_no_others(seed):
     rng = np.random.default_rng(seed)
-    parts = [rng.normal(mean, 1, (length, 13)) for mean, length in ((0, 200), (2, 120), (-1, 300))]
+    voices = ((0, 1, 200), (2, 3, 120), (-1, 0.5, 300))
+    parts = [rng.normal(mean, spread, (length, 13)) for mean, spread, length in voices]
     assert bic.changes(np.concatenate(parts), every=4) == [200, 320]
     assert bic.changes(parts[2]) == []
 

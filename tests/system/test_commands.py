@@ -8,7 +8,9 @@ from django.core.management import CommandError, call_command
 
 from analysis.library import SAMPLE
 from mediagender.data_folder import ROOT
-from tests.sounds import TRUE_SHARE
+from ml.segments import Label
+from ml.training.labelled_films import films_in
+from tests.sounds import TRUE_SHARE, TRUTH
 
 
 def test_analyse_goes_on_past_bad_files(tmp_path, capsys):
@@ -41,6 +43,23 @@ def test_files_with_one_stem_do_not_overwrite_each_other(tmp_path):
     call_command("analyse", *files, out=tmp_path / "out")
     written = {p.stem: json.loads(p.read_text())["file"] for p in (tmp_path / "out").glob("*.json")}
     assert written == {"a.b": "a.b.mp4", "A.b-3": "A.b.mov", "a.b-2": "a.b-2.mp4"}
+
+
+def test_align_writes_labels_that_training_reads(tmp_path, capsys):
+    film, subtitles = shutil.copy(SAMPLE, tmp_path / "ferry.mp4"), tmp_path / "ferry.srt"
+    cues = "1\n00:00:02,200 --> 00:00:04,900\n{}\n\n"
+    cues += "2\n00:00:07,500 --> 00:00:11,500\nXylophone quiz\n"
+    subtitles.write_text(cues.format("The last ferry left an hour ago."))
+    call_command("align", film, subtitles, out=tmp_path / "ferry.csv")
+    assert "Aligned 1 of 2 cues" in capsys.readouterr().out
+    (labelled,) = films_in(tmp_path)
+    (speech,) = (row for row in labelled.labels if row.label is Label.SPEECH)
+    assert (speech.start, speech.end) == pytest.approx((TRUTH[0].start, TRUTH[0].end), abs=0.2)
+    assert labelled.span == pytest.approx((1.7, 12))
+
+    subtitles.write_text(cues.format("Quite another thing was said"))
+    with pytest.raises(CommandError, match="No cue's words were heard"):
+        call_command("align", film, subtitles, out=tmp_path / "ferry.csv")
 
 
 @pytest.mark.parametrize(
