@@ -18,7 +18,7 @@ from ml.voice.segmenter import Segmenter
 
 CENTRE_WEIGHT = 0.8
 OFF_CENTRE = 2.0  # log-odds at which the mono mix alone proves speech, as of an off-screen voice
-DUBS_SWAY = 2.0  # the most that dubs move the original's log-odds of gender
+DUBS_SWAY = 1.0  # the most that dubs move the original's log-odds of gender
 SETTLED = 0.8  # a surer label is not put to the vote: dubs often give boys' parts to women
 
 
@@ -57,6 +57,9 @@ def anchored(
         start, stop = to_frames(segment.start), to_frames(segment.end)
         speaking = [dub for dub in dubs if (dub.speech[start:stop] > 0).mean() > 0.3]
         opinions = [segmenter.spoken(dub, start, stop) for dub in speaking]
+        opinions = [opinion for opinion in opinions if opinion.confidence >= SETTLED]
+        if len(opinions) < 2:  # one against one is no majority, and the dub has had its say
+            return segment
         winner = vote([segment, *opinions], alpha, silence_confidence=0) or segment
         return replace(segment, label=winner.label, confidence=round(winner.confidence, 4))
 

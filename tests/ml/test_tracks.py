@@ -6,13 +6,16 @@ import pytest
 from benchmarks.media_files import TrackToWrite, write_film
 from ml.clock import to_samples
 from ml.errors import InputError
+from ml.fusion.anchored import anchored
 from ml.fusion.fuse import fuse
 from ml.fusion.roles import Role, ranked, tagged_role
 from ml.fusion.settings import FusionSettings, Method
 from ml.media.probe import Track, probe
 from ml.pipeline import analyse
 from ml.segments import Label
+from ml.voice.frames import Frames
 from ml.voice.hearing import hear
+from ml.voice.segmenter import Segmenter
 from ml.voice.system import DEFAULT
 from tests.sounds import TRUE_SHARE, TRUTH, noise, scene, silence, surround, voice
 
@@ -88,10 +91,10 @@ def test_a_dub_votes_and_its_offset_is_corrected(late, tmp_path):
 
 def test_long_winded_dubs_add_no_speaking_time(tmp_path):
     film = film_of(tmp_path, scene(), dub(1, overrun=0.3), dub(2, overrun=0.3))
-    anchored = analyse(film)
+    default = analyse(film)
     plain = analyse(film, settings=FusionSettings(Method.EVERYTHING))
-    alone = anchored.original_totals.male_seconds
-    assert anchored.totals.male_seconds == pytest.approx(alone, rel=0.03)
+    alone = default.original_totals.male_seconds
+    assert default.totals.male_seconds == pytest.approx(alone, rel=0.03)
     assert plain.totals.male_seconds > 1.05 * alone
 
 
@@ -100,6 +103,17 @@ def test_dubs_do_not_overrule_a_sure_original(tmp_path):
     result = analyse(film, settings=FusionSettings(include=[1, 2]))
     assert all(channel.used for channel in result.channels)
     assert result.totals.female_share == pytest.approx(TRUE_SHARE, abs=0.02)
+
+
+@pytest.mark.parametrize(
+    ("dubs", "label"), [([9, 9], F), ([9], M), ([9, 0.2], M), ([9, -9], M), ([], M)]
+)
+def test_only_two_sure_dubs_outvote_a_doubtful_original(dubs, label):
+    def line(female):
+        return Frames(np.array([[6, -10, female]] * 50, np.float32))
+
+    (segment,) = anchored(line(-1.2), [line(f) for f in dubs], Segmenter(), alpha=0.4)
+    assert segment.label is label
 
 
 def test_an_untagged_commentary_in_first_place_is_not_the_original(tmp_path):
