@@ -5,7 +5,17 @@ from pathlib import PurePath
 
 from django.utils import timezone
 
-_RELEASE_MARKS = {"year", "screen_size", "source", "video_codec", "audio_codec"}
+# Only words that no title has. guessit knows more, and so reads Spider-Man as "Man".
+_TECHNICAL = re.compile(
+    r"(?i)[ (\[]+(\d{3,4}[pi]|[xh] ?26[45]|hevc|xvid|(dvd|bd|br|hd|tv|web)rip|blu-?ray|dvd|hdtv"
+    r"|web-?dl|remux|uhd)\b.*"
+)
+_EDITION = re.compile(
+    r"(?i)[ -]+((director'?s|final|extended|theatrical) (cut|edition)|remastered|unrated)$"
+)
+_EPISODE = re.compile(r"(?i)\bs\d+ ?e\d+")
+_PART = re.compile(r"(?i)\b(cd|dis[ck]|part|vol) ?\d+")
+_YEAR = re.compile(r"(?<=.)( | ?[(\[])((?:18|19|20)\d\d)\b[)\]]?")
 
 
 def suggest(
@@ -19,22 +29,24 @@ def suggest(
 
 
 def _read(name: str) -> tuple[str, int | None]:
-    from guessit import guessit  # slow to import, and most processes never need it
-
-    plain = " ".join(re.sub(r"[_]" if " " in name else r"[._]", " ", name).split())
-    if bracketed := re.fullmatch(r"(.+?) ?[(\[]((?:18|19|20)\d\d)[)\]]", plain):
-        return bracketed[1], int(bracketed[2])
-    guess = guessit(name.replace("/", " ")[:300], {"single_value": True, "type": "movie"})
-    is_episode = re.search(r"(?i)\bs\d+ ?e\d+", plain)
-    year = guess.get("year")
-    # guessit drops what it takes for noise, so trust it only on names that look like a release.
-    if is_episode or "title" not in guess or not _RELEASE_MARKS & set(guess):
+    """Words that may tell two films apart are kept: namesakes of one year count as editions."""
+    plain = " ".join(re.sub(r"[_]" if " " in name else r"[._]", " ", name[:300]).split())
+    if _EPISODE.search(plain):
         return plain, None
-    if year and year > timezone.now().year + 1:  # Blade Runner 2049
-        return f"{guess['title']} {year}", None
-    parts = (
-        guess["title"],
-        guess.get("alternative_title"),
-        f"Part {guess['part']}" if "part" in guess else None,
-    )
-    return " - ".join(filter(None, parts)), year
+    words = _TECHNICAL.sub("", plain)
+    latest = timezone.now().year + 1  # which Blade Runner 2049 is past
+    years = [year for year in _YEAR.finditer(words) if int(year[2]) <= latest]
+    parts = [part[0] for part in _PART.finditer(plain, len(words))]
+    undated = " ".join([words, *parts]), None
+    if not years:
+        return undated
+    year = years[-1]
+    rest = _EDITION.sub("", words[year.end() :]).strip(" -")
+    if rest[:1].isdigit():  # a date
+        return undated
+    if rest and year[1] == " ":  # after a bare year, only a release's tags may follow
+        if words == plain:
+            return undated
+        rest = " ".join(part[0] for part in _PART.finditer(rest))
+    title = _EDITION.sub("", words[: year.start()]).rstrip(" -,")
+    return " ".join(filter(None, [title, rest, *parts])), int(year[2])
