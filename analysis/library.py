@@ -1,6 +1,5 @@
 """What people can do to a film. Views, the admin and commands all come through here."""
 
-import hashlib
 import re
 import shutil
 import uuid
@@ -18,12 +17,12 @@ from analysis.hashes import same_film
 from analysis.intake.matching import FilmIndex
 from analysis.models import Analysis, Movie, User
 from analysis.models.jobs import State
+from analysis.sample import SAMPLE, SAMPLE_SHA256
 from analysis.titles import suggest
 from ml.errors import InputError
 from ml.fusion.settings import FusionSettings
 from ml.voice.system import DEFAULT
 
-SAMPLE = Path(__file__).parent / "sample" / "sample.mp4"
 WHY_NOT_STARTED = (
     "A film needs its media, takes one analysis at a time, and is not compared with its own system."
 )
@@ -90,8 +89,7 @@ def add_sample(user: User) -> Movie:
     path = Path(settings.MEDIA_ROOT, file)
     path.parent.mkdir(parents=True, exist_ok=True)
     shutil.copyfile(SAMPLE, path)
-    sha256 = hashlib.sha256(path.read_bytes()).hexdigest()
-    return add_film(file, "Sample with synthetic voices.mp4", sha256, user)
+    return add_film(file, "Sample with synthetic voices.mp4", SAMPLE_SHA256, user)
 
 
 @transaction.atomic

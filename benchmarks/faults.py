@@ -20,7 +20,7 @@ import requests
 from tusclient.client import TusClient
 
 from analysis.hashes import sha256_of
-from analysis.library import SAMPLE
+from analysis.sample import SAMPLE
 from benchmarks.bench import Bench
 from benchmarks.installation import Installation
 from benchmarks.media_files import TrackToWrite, write_film

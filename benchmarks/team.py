@@ -13,7 +13,7 @@ from pathlib import Path
 import numpy as np
 import requests
 
-from analysis.library import SAMPLE
+from analysis.sample import SAMPLE
 from benchmarks.bench import Bench
 from benchmarks.installation import Installation
 from benchmarks.media_files import TrackToWrite, write_film

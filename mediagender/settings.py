@@ -1,4 +1,4 @@
-"""Settings come from the environment; docs/settings.md lists them. The defaults are safe."""
+"""Settings come from the environment; docs/deployment.md lists them. The defaults are safe."""
 
 import importlib.util
 from datetime import timedelta
@@ -94,6 +94,7 @@ AUTHENTICATION_BACKENDS = [
     "axes.backends.AxesStandaloneBackend",
     "django.contrib.auth.backends.ModelBackend",
 ]
+AXES_ENABLE_ADMIN = False
 AXES_FAILURE_LIMIT = 8
 AXES_COOLOFF_TIME = timedelta(minutes=5)
 AXES_RESET_COOL_OFF_ON_FAILURE_DURING_LOCKOUT = False

@@ -4,8 +4,9 @@ from pathlib import Path
 import pytest
 
 from analysis import tasks
-from analysis.library import SAMPLE, add_sample
+from analysis.library import add_sample
 from analysis.models import Analysis, User
+from analysis.sample import SAMPLE
 from ml.pipeline import analyse
 from ml.voice.system import prepare_default
 

@@ -111,7 +111,6 @@ class AnnotationAdmin(admin.ModelAdmin):
     list_filter = ["label", "pending"]
     list_per_page = 50
     search_fields = ["text"]
-    search_help_text = "Searches the words of cues. To see one film, open Rows from its set."
     show_full_result_count = False
     show_facets = admin.ShowFacets.NEVER
     sortable_by = ()

@@ -5,6 +5,7 @@ from django.db.models.functions import Abs
 from django.db.models.lookups import GreaterThan, LessThan
 
 from analysis.models import Movie
+from analysis.sample import SAMPLE_SHA256
 
 _SPEECH = F("result__female_seconds") + F("result__male_seconds")
 _HAS_RESULT = Q(result__isnull=False)
@@ -34,6 +35,7 @@ FLAGS = {
     ),
     "dub": ("Dub", Q(is_dub=True) | Q(result__original_is_dub=True)),
     "edition": ("Another edition", Q(edition_of__isnull=False)),
+    "sample": ("Synthetic sample", Q(sha256=SAMPLE_SHA256)),
     "no_media": ("No media", Q(file="")),
     "no_result": ("", ~_HAS_RESULT),  # its state says so already
 }

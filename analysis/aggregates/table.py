@@ -8,6 +8,7 @@ import numpy as np
 from django.db.models import QuerySet
 
 from analysis.models import Movie, SpotCheck
+from analysis.sample import SAMPLE_SHA256
 from ml import statistics
 from ml.arrays import Floats, Integers
 from ml.statistics import Estimate
@@ -15,12 +16,14 @@ from ml.statistics import Estimate
 THIN = 10  # films
 NO_MEDIA, NOT_ANALYSED = "In the sheet, with no media", "Not analysed"
 CUT_SHORT, NO_SPEECH, EDITION = "Cut short", "No speech found", "Another edition is counted"
+SAMPLE = "Synthetic sample"
 FLAG_OF_REASON = {
     NO_MEDIA: "no_media",
     NOT_ANALYSED: "no_result",
     CUT_SHORT: "cut_short",
     NO_SPEECH: "no_speech",
     EDITION: "edition",
+    SAMPLE: "sample",
 }
 _NUMBERS = (
     "female_seconds",
@@ -75,6 +78,10 @@ class FilmTable:
             else:
                 works[edition_of or pk] = row
         counted = sorted(works.values())
+        if len(counted) > 1:  # alone, the sample shows what the dashboards look like
+            sample = set(Movie.objects.filter(sha256=SAMPLE_SHA256).values_list("pk", flat=True))
+            self.left_out |= {row[0]: SAMPLE for row in counted if row[0] in sample}
+            counted = [row for row in counted if row[0] not in sample]
         self.ids: Integers = np.array([row[0] for row in counted], int)
         self.years: Floats = np.array([row[3] for row in counted], float)  # NaN where unknown
         self.result_ids = [row[8] for row in counted]

@@ -28,7 +28,9 @@ def index(request: HttpRequest) -> HttpResponse:
 @form_page
 def film(request: HttpRequest, pk: int) -> HttpResponse:
     movie = get_object_or_404(Movie.objects.select_related("result__analysis"), pk=pk)
-    form = SystemForm(request.POST or None, label_suffix="")
+    own = movie.result and movie.result.analysis.system
+    other = next(name for name in SYSTEMS if name != own)
+    form = SystemForm(request.POST or None, initial={"system": other}, label_suffix="")
     if form.is_valid():
         compares = "replace" not in request.POST
         if not library.start_analysis(movie, form.cleaned_data["system"], compares):

@@ -37,7 +37,7 @@ class Aligner:
 
     def __init__(self) -> None:
         if not can_align():
-            raise InputError("Aligning needs an extra: pip install 'mediagender[align]'")
+            raise InputError("Aligning needs an extra. In the source: pip install '.[align]'")
         from transformers import Wav2Vec2CTCTokenizer, Wav2Vec2ForCTC, logging
 
         logging.set_verbosity_error()
@@ -51,9 +51,8 @@ class Aligner:
 
     def align(self, path: Path, track: int, cues: Sequence[Cue]) -> Iterator[list[Span]]:
         """For each cue, in order of time, its speech: nothing if its words were not heard."""
-        from ml.media.spans import (
-            read_spans,
-        )  # the web process asks `can_align`, and decodes nothing
+        # Imported here, as the web process asks `can_align` and decodes nothing.
+        from ml.media.spans import read_spans
 
         spans = [around(cue.start, min(cue.end, cue.start + LONGEST_CUE)) for cue in cues]
         for cue, span, samples in zip(cues, spans, read_spans(path, track, spans), strict=True):

@@ -4,7 +4,7 @@ import av
 import numpy as np
 import pytest
 
-from analysis.library import SAMPLE
+from analysis.sample import SAMPLE
 from benchmarks.media_files import TrackToWrite, write_film
 from ml.clock import to_samples
 from ml.errors import InputError

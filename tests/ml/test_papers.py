@@ -7,7 +7,7 @@ import torch
 import torchvggish.torchvggish
 import torchvggish.vggish_input
 
-from analysis.library import SAMPLE
+from analysis.sample import SAMPLE
 from benchmarks.media_files import TrackToWrite, write_film
 from ml.arrays import sigmoid
 from ml.cues import Cue

@@ -7,8 +7,8 @@ import numpy as np
 import pytest
 from playwright.sync_api import expect
 
-from analysis.library import SAMPLE
 from analysis.models import Movie, Upload
+from analysis.sample import SAMPLE
 from benchmarks.media_files import TrackToWrite, write_film
 from tests.sounds import TRUE_SHARE, scene, surround, voice
 

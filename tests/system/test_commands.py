@@ -6,7 +6,7 @@ import shutil
 import pytest
 from django.core.management import CommandError, call_command
 
-from analysis.library import SAMPLE
+from analysis.sample import SAMPLE
 from mediagender.data_folder import ROOT
 from ml.segments import Label
 from ml.training.labelled_films import films_in

@@ -10,7 +10,7 @@ from urllib.request import urlopen
 
 import pytest
 
-from analysis.library import SAMPLE
+from analysis.sample import SAMPLE
 from benchmarks.running_site import Site
 from mediagender.data_folder import ROOT
 from tests.sounds import TRUE_SHARE

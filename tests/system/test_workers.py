@@ -13,8 +13,9 @@ from django.utils import timezone
 from tusclient.client import TusClient
 
 from analysis.health import queues_without_a_worker
-from analysis.library import SAMPLE, cancel_analysis
+from analysis.library import cancel_analysis
 from analysis.models import Analysis, Movie, Result, User
+from analysis.sample import SAMPLE
 from benchmarks.media_files import TrackToWrite, write_film
 from benchmarks.running_site import wait_for
 from tests.sounds import TRUE_SHARE, scene

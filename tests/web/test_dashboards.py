@@ -32,6 +32,16 @@ def test_with_no_films_and_with_one(page, browser_client, user):
     assert "nan" not in re.findall(r"\w+", browser_client.get(page).text.lower())
 
 
+def test_the_sample_never_counts_beside_real_films(browser_client, film):
+    assert len(browser_client.get("/dashboards/").context["table"]) == 1
+    invent_films(3)
+    Result.objects.update(cut_short=False)
+    page = browser_client.get("/dashboards/")
+    assert (len(page.context["table"]), "1 synthetic sample" in page.text) == (3, True)
+    rows = table_of(browser_client.get("/exports/films.csv"))
+    assert [row["title"] for row in rows if row["left_out_because"]] == [film.title]
+
+
 def test_what_is_not_counted_is_shown_and_never_counted_as_zero(browser_client, films):
     Result.objects.filter(pk=films[0].result_id).update(cut_short=True)
     silent = {"female_share": None, "female_seconds": 0, "male_seconds": 0, "first_voice": ""}

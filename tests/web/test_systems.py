@@ -10,8 +10,8 @@ from django.core.management import CommandError, call_command
 from django.utils import timezone
 
 from analysis import editing, library, tasks
-from analysis.library import SAMPLE
 from analysis.models import Adaptation, Movie
+from analysis.sample import SAMPLE
 from benchmarks.media_files import TrackToWrite, write_film
 from ml.segments import Label
 from ml.training import adaptation
