@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 import numpy as np
 from django.db import transaction
-from django.db.models import Count
+from django.db.models import Count, Q
 from django.utils import timezone
 
 from analysis.models import Answer, Clip, Movie, SpotCheck, User
@@ -44,55 +44,50 @@ class Population:
     def __init__(self, film_ids: Sequence[int]) -> None:
         if not 0 < len(film_ids) <= MAX_FILMS:
             raise InputError(f"A spot check covers from 1 to {MAX_FILMS:,} analysed films.")
-        self.frame: list[SampledFilm] = []
-        self._strata: list[Strata] = []
-        movies = Movie.objects.filter(pk__in=film_ids).select_related("result").order_by("pk")
-        for movie in movies.prefetch_related("genres", "tracks"):
-            if not (movie.file and (result := movie.result)):
-                raise InputError(f"{movie} has no media or no result, so nobody can listen to it.")
-            strata = Strata.of(
-                result.predictions.segments(), result.duration, result.settings["excluded_spans"]
-            )
-            language = next(
-                (t.language for t in movie.tracks.all() if t.index == result.original_track), ""
-            )
-            parts = [
-                f"{movie.year // 10}0s" if movie.year else "",
-                language_name(language),
-                *map(str, movie.genres.all()),
-            ]
-            own = (
-                result.original_track,
-                result.female_seconds,
-                result.male_seconds,
-                strata.seconds.tolist(),
-            )
-            self.frame.append(
-                SampledFilm(movie.pk, result.pk, str(movie), *own, [p for p in parts if p])
-            )
-            self._strata.append(strata)
-        if not _seconds(self.frame).any():
+        self._movies = Movie.objects.filter(pk__in=film_ids).order_by("pk")
+        if unheard := self._movies.filter(Q(file="") | Q(result=None)).first():
+            raise InputError(f"{unheard} has no media or no result, so nobody can listen to it.")
+        stored = self._movies.values_list("result__stratum_seconds", flat=True)
+        self._seconds = np.sum(list(stored), axis=0)
+        if not self._seconds.any():
             raise InputError("Everything is excluded, so there is nothing to listen to.")
 
     def clips_for(self, precision: float) -> int:
-        return clips_for(_seconds(self.frame), precision)
+        return clips_for(self._seconds, precision)
 
-    @transaction.atomic
     def draw(self, name: str, precision: float) -> SpotCheck:
-        ids = [film.result_id for film in self.frame]
-        check = SpotCheck.objects.create(
-            name=name,
-            basis=basis_of(ids),
-            result_id=ids[0] if len(ids) == 1 else None,
-            frame=self.frame,
-            seed=secrets.randbits(32),
-            size=self.clips_for(precision),
-        )
-        Clip.objects.bulk_create(
-            Clip(spot_check=check, wants_second=number % DOUBLE_CODED == 0, **moment._asdict())
-            for number, moment in enumerate(draw(self._strata, check.size, check.seed))
-        )
+        movies = self._movies.select_related("result").prefetch_related("genres", "tracks")
+        frame, strata = zip(*map(_sampled, movies), strict=True)
+        ids, seed = [film.result_id for film in frame], secrets.randbits(32)
+        moments = draw(strata, self.clips_for(precision), seed)
+        with transaction.atomic():
+            check = SpotCheck.objects.create(
+                name=name,
+                basis=basis_of(ids),
+                result_id=ids[0] if len(ids) == 1 else None,
+                frame=frame,
+                seed=seed,
+                size=len(moments),
+            )
+            Clip.objects.bulk_create(
+                Clip(spot_check=check, wants_second=number % DOUBLE_CODED == 0, **moment._asdict())
+                for number, moment in enumerate(moments)
+            )
         return check
+
+
+def _sampled(movie: Movie) -> tuple[SampledFilm, Strata]:
+    result = movie.result
+    assert result
+    excluded, track = result.settings["excluded_spans"], result.original_track
+    strata = Strata.of(result.predictions.segments(), result.duration, excluded)
+    parts = [
+        f"{movie.year // 10}0s" if movie.year else "",
+        language_name(next((t.language for t in movie.tracks.all() if t.index == track), "")),
+        *map(str, movie.genres.all()),
+    ]
+    own = track, result.female_seconds, result.male_seconds, strata.seconds.tolist()
+    return SampledFilm(movie.pk, result.pk, str(movie), *own, [p for p in parts if p]), strata
 
 
 def next_clip(check: SpotCheck, user: User) -> Clip | None:

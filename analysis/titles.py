@@ -11,7 +11,7 @@ _TECHNICAL = re.compile(
     r"|web-?dl|remux|uhd)\b.*"
 )
 _EDITION = re.compile(
-    r"(?i)[ -]+((director'?s|final|extended|theatrical) (cut|edition)|remastered|unrated)$"
+    r"(?i)[ -]+((director'?s|final) cut|(extended|theatrical)( cut| edition)?|remastered|unrated)$"
 )
 _EPISODE = re.compile(r"(?i)\bs\d+ ?e\d+")
 _PART = re.compile(r"(?i)\b(cd|dis[ck]|part|vol) ?\d+")

@@ -42,6 +42,7 @@ def invent_films(count: int, segments_each: int = 0, seed: int = 0) -> None:
                 original_share=share,
                 female_seconds=share * speech,
                 male_seconds=(1 - share) * speech,
+                stratum_seconds=[share * speech, 0, (1 - share) * speech, 0, 900, 5100 - speech],
                 singing_seconds=rng.exponential(100),
                 doubtful_seconds=100,
                 excluded_seconds=0,

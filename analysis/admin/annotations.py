@@ -23,6 +23,8 @@ from ml.formats.rows import MAX_ROWS
 from ml.formats.writers import FORMATS
 from ml.segments import Label
 
+_RARE = 1000  # rows
+
 
 @admin.register(AnnotationSet)
 class AnnotationSetAdmin(admin.ModelAdmin):
@@ -119,6 +121,15 @@ class AnnotationAdmin(admin.ModelAdmin):
 
     def get_queryset(self, request: HttpRequest) -> QuerySet[Annotation]:
         return super().get_queryset(request).select_related("set__movie")
+
+    def get_search_results(
+        self, request: HttpRequest, queryset: QuerySet[Annotation], search_term: str
+    ) -> tuple[QuerySet[Annotation], bool]:
+        """A rare word takes one pass over the table, not one to count and one to list."""
+        found, duplicates = super().get_search_results(request, queryset, search_term)
+        if search_term and len(ids := found.values_list("pk", flat=True)[:_RARE]) < _RARE:
+            found = queryset.filter(pk__in=list(ids))
+        return found, duplicates
 
     def get_ordering(self, request: HttpRequest) -> list[Any]:
         return ["start"] if "set__id__exact" in request.GET else ["-pk"]

@@ -13,6 +13,7 @@ from ml.fusion.fuse import Fusion, fuse
 from ml.fusion.settings import FusionSettings
 from ml.media.decode import Coverage
 from ml.media.probe import Track
+from ml.spotcheck.design import Strata
 from ml.systems import usual_method
 from ml.voice.frames import Frames
 from ml.voice.hearing import HeardTrack
@@ -60,6 +61,7 @@ def heard_tracks(analysis: Analysis) -> list[HeardTrack]:
 
 
 def _store(analysis: Analysis, settings: FusionSettings, fusion: Fusion) -> None:
+    strata = Strata.of(fusion.segments, fusion.duration, settings.excluded_spans)
     result = Result.objects.create(
         analysis=analysis,
         settings=asdict(settings),
@@ -72,6 +74,7 @@ def _store(analysis: Analysis, settings: FusionSettings, fusion: Fusion) -> None
         duration=fusion.duration,
         cut_short=fusion.cut_short,
         warnings=fusion.warnings,
+        stratum_seconds=strata.seconds.tolist(),
         female_share=fusion.totals.female_share,
         original_share=fusion.original_totals.female_share,
         **asdict(fusion.totals),

@@ -23,7 +23,8 @@ ANNOTATIONS = 1_000_000
 RESULT = "Browser: last byte to result"
 FILM_PAGES = ("", "labels/", "evaluation/", "systems/", "tracks/", "edit/", "check/", "report")
 SITE_PAGES = """
-    / /queue/ /evaluation/ /checks/ /systems/ /status/ /dashboards/ /dashboards/trend/
+    / /queue/ /evaluation/ /checks/ /checks/new/ /systems/ /status/
+    /dashboards/ /dashboards/trend/ /add/ /intake/ /systems/new/
     /dashboards/groups/ /dashboards/periods/ /admin/analysis/movie/ /admin/analysis/annotationset/
     /admin/analysis/annotation/ /admin/analysis/annotation/?label__exact=male
     /admin/analysis/annotation/?set__id__exact=2 /admin/analysis/annotation/?q=ferry
@@ -147,6 +148,10 @@ class _Visit:
         for name in ("films.csv", "films.xlsx", "segments.csv", "segments.xlsx"):
             self._download(f"Browser: export {name}", MANY, f"/exports/{name}")
         self._download("Browser: report", MANY, "/report")
+        page.goto("/checks/new/")
+        with timings.of("Browser: draw a spot check", MANY):
+            self._press("Draw the sample")
+        self._pages.append(page.url)
 
     def open_pages(self) -> None:
         self._sql(_FILL_WITH_LABELS)

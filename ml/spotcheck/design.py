@@ -76,7 +76,7 @@ def clips_for(seconds: Floats, precision: float) -> int:
         estimate = corrected_share(seconds, expected)
         return bool(estimate and (estimate.high or 0) - (estimate.low or 0) <= 2 * precision)
 
-    choices = range(FEWEST_CLIPS, MOST_CLIPS + 1, 10)
+    choices = np.geomspace(FEWEST_CLIPS, MOST_CLIPS, 64).round(-1).astype(int).tolist()
     return choices[bisect_left(choices, True, hi=len(choices) - 1, key=is_enough)]
 
 

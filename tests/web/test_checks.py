@@ -3,9 +3,10 @@ import zipfile
 
 import pytest
 
-from analysis import checking, library
+from analysis import checking, library, tasks
 from analysis.models import Movie, SpotCheck, Study, Token, User
 from benchmarks.invented_library import invent_films
+from ml.fusion.settings import FusionSettings
 from tests.sounds import TRUE_SHARE, true_label
 from tests.web.test_dashboards import table_of
 
@@ -25,6 +26,17 @@ def check(browser_client, film, monkeypatch):
     monkeypatch.setattr("secrets.randbits", lambda bits: 1)
     browser_client.post(f"/films/{film.pk}/check/", {"precision": "0.1"})
     return SpotCheck.objects.get()
+
+
+def test_the_clips_that_were_promised_are_drawn(film):
+    library.change_fusion(film, FusionSettings(excluded_spans=[(0, 10)]))
+    tasks.fuse(film.result.analysis_id)
+    population = checking.Population([film.pk])
+    drawn = population.draw("Ferry", 0.05)
+    (sampled,) = checking.frame_of(drawn)
+    assert sampled.stratum_seconds == pytest.approx(Movie.objects.get().result.stratum_seconds)
+    assert drawn.clips.count() == drawn.size == population.clips_for(0.05)
+    assert not drawn.clips.filter(time__lt=10).exists()
 
 
 def test_the_figure_waits_for_the_last_clip_then_shows_everywhere(

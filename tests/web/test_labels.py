@@ -301,3 +301,11 @@ def test_picture_subtitles_are_reported(browser_client, user, settings, run_jobs
     movie = library.add_film("f.mkv", "f.mkv", "hash", user)
     run_jobs()
     assert "These subtitles are pictures" in browser_client.get(f"/films/{movie.pk}/labels/").text
+
+
+@pytest.mark.parametrize(("word", "rows"), [("FERRY", 3), ("words", 1200), ("zebra", 0)])
+def test_the_admin_finds_rare_and_common_words(browser_client, user, word, rows):
+    cues = (editing.Row(n, n + 1, "male", text="Words" + " ferry" * (n < 3)) for n in range(1200))
+    editing.create_set(cues, user, movie=Movie.objects.create(title="Ferry"), span_end=1200)
+    page = browser_client.get("/admin/analysis/annotation/", {"q": word})
+    assert page.context["cl"].result_count == rows
