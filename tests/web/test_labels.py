@@ -9,7 +9,7 @@ import av
 import pytest
 from django.core.files.uploadedfile import SimpleUploadedFile
 
-from analysis import library, tasks
+from analysis import editing, library, tasks
 from analysis.editing import Row, rows_of
 from analysis.models import Annotation, AnnotationSet, Edit, Movie, Subtitle, User
 from ml.formats.labels import read_labels
