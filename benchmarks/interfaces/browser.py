@@ -171,8 +171,9 @@ class _Visit:
         return self._page.url
 
     def _press(self, button: str) -> None:
+        """Not by role: Playwright takes a second to name the buttons of a film's cues."""
         with self._page.expect_navigation():
-            self._page.get_by_role("button", name=button, exact=True).click()
+            self._page.locator(f"xpath=//button[normalize-space()='{button}']").click()
 
     def _download(self, feature: str, given: str, url: str) -> None:
         with self._timings.of(feature, given):

@@ -5,7 +5,8 @@ from dataclasses import dataclass, replace
 
 import numpy as np
 
-from ml.timeline import Span, covered
+from ml.arrays import Floats
+from ml.timeline import Span
 
 STEP = 0.05  # s
 LARGEST_OFFSET = 600  # s
@@ -46,14 +47,14 @@ def estimate_sync(spans: Sequence[Span], speech: Sequence[Span]) -> Sync:
     if len(spans) < 3 or not speech:
         return Sync()
     end = max(end for _, end in [*spans, *speech]) * max(RATES.values())
-    times = np.arange(STEP / 2, end + STEP, STEP)
-    reach = min(round(LARGEST_OFFSET / STEP), len(times) // 2)
-    size = 1 << (len(times) + reach).bit_length()
-    heard = covered(speech, times) - covered(speech, times).mean()
+    steps = int(end / STEP) + 2
+    reach = min(round(LARGEST_OFFSET / STEP), steps // 2)
+    size = 1 << (steps + reach).bit_length()
+    heard, edges = _signal(np.array(speech), steps), np.array(spans)
     spectrum = np.fft.rfft(heard, size)
     best = Sync()
     for conversion, rate in RATES.items():
-        marked = covered(spans, times / rate) - covered(spans, times / rate).mean()
+        marked = _signal(edges * rate, steps)
         products = np.fft.irfft(spectrum * np.fft.rfft(marked, size).conj(), size)
         scale = np.sqrt(np.square(heard).sum() * np.square(marked).sum()) + 1e-9
         fits = np.roll(products, reach)[: 2 * reach + 1] / scale
@@ -70,3 +71,11 @@ def estimate_sync(spans: Sequence[Span], speech: Sequence[Span]) -> Sync:
     return replace(
         best, offset=round(best.offset + (float(np.median(near)) if len(near) else 0), 2)
     )
+
+
+def _signal(spans: Floats, steps: int) -> Floats:
+    """Whether each step lies in a span, less the mean of that."""
+    edges = np.clip(np.round(spans / STEP), 0, steps).astype(int)
+    opened, closed = (np.bincount(side, minlength=steps + 1)[:steps] for side in edges.T)
+    inside = (np.cumsum(opened - closed) > 0).astype(np.float32)
+    return np.asarray(inside - inside.mean())

@@ -2,10 +2,11 @@
 
 import zlib
 from dataclasses import dataclass
+from functools import cached_property
 
 import numpy as np
 
-from ml.arrays import Floats, Mask
+from ml.arrays import Floats, Mask, sigmoid
 from ml.clock import FRAME_RATE
 
 _STEPS_PER_UNIT = 12  # one byte then spans odds of 1:40,000 either way
@@ -29,6 +30,11 @@ class Frames:
     @property
     def female(self) -> Floats:
         return self.log_odds[:, 2]
+
+    @cached_property
+    def gender_evidence(self) -> Floats:
+        """`female`, as far as there is speech: pauses say nothing about who speaks."""
+        return self.female * sigmoid(self.speech)
 
     @property
     def duration(self) -> float:

@@ -5,6 +5,7 @@ from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass
 from pathlib import Path
 
+import numpy as np
 import psutil
 
 from ml.channels import Mix
@@ -34,6 +35,9 @@ def hear(
     subtitles: EmbeddedSubtitles | None = None,
 ) -> list[HeardTrack]:
     """`progress` is called often. It may raise, which stops the work."""
+    # Once it has freed a block this large, glibc keeps smaller ones for reuse. Otherwise each
+    # block of surround sound is mapped afresh, which takes a twelfth of the time.
+    np.empty(30_000_000, np.uint8)
     channels = [channel for track in tracks for channel in track.channels]
     decoder = Decoder(path, info, channels, subtitles)
     threads = min(usable_cores(), MAX_THREADS)

@@ -57,7 +57,7 @@ class Segmenter:
 
     def _turns(self, frames: Frames, start: int, stop: int) -> list[tuple[int, int]]:
         """Splits a stretch where the voice changes gender: Viterbi search over two states."""
-        evidence = _gender_evidence(frames, start, stop)
+        evidence = frames.gender_evidence[start:stop]
         if evidence.min() >= 0 or evidence.max() <= 0:
             return [(0, stop - start)]
         cost = self.change_cost * FRAME_RATE
@@ -75,7 +75,7 @@ class Segmenter:
 
     def spoken(self, frames: Frames, start: int, stop: int) -> Segment:
         """The frames from start to stop as one segment of speech."""
-        label = Label.FEMALE if _gender_evidence(frames, start, stop).sum() > 0 else Label.MALE
+        label = Label.FEMALE if frames.gender_evidence[start:stop].sum() > 0 else Label.MALE
         if self.equation_2:
             confidence = sigmoid(abs(frames.female[start:stop].mean()))
         else:
@@ -99,12 +99,7 @@ class Segmenter:
 def evidence(frames: Frames, start: int, stop: int) -> Floats:
     """What a spoken segment's confidence rests on: its gender, its being speech, its length."""
     length = stop - start
-    gender = abs(_gender_evidence(frames, start, stop).sum()) / length
+    gender = abs(frames.gender_evidence[start:stop].sum()) / length
     return np.array(
         [1, gender, frames.speech[start:stop].sum() / length, np.log(length / FRAME_RATE)]
     )
-
-
-def _gender_evidence(frames: Frames, start: int, stop: int) -> Floats:
-    """Pauses say nothing about who speaks."""
-    return frames.female[start:stop] * sigmoid(frames.speech[start:stop])

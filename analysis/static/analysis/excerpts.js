@@ -2,6 +2,8 @@
 
 import { media, panel, playFrom } from "./player.js";
 
+const SETTLE = 80; // ms; no picture is cut for rows that a held key passes over
+
 export class Excerpts {
   /** `pictureUrl` is missing for a film with no picture. */
   constructor(pictureUrl) {
@@ -29,6 +31,8 @@ export class Excerpts {
     this.picture.removeAttribute("src"); // rather no picture than the last row's
     this.picture.load();
     if (!this.picture.isConnected) panel.prepend(this.picture);
+    await new Promise((resolve) => setTimeout(resolve, SETTLE));
+    if (this.span !== span) return;
     const url = await this.#clip(span);
     if (this.span !== span || !url) return;
     this.picture.src = url;
