@@ -57,9 +57,10 @@ class Command(BaseCommand):
             if system == DEFAULT.name:
                 default_system.train(corpus, recipe, device, out, self._report)
             else:
+                own_films = films_in(films) if films else ()  # before the slow parts
                 trainer = paper_systems.Trainer(corpus, device, self._report, recipe)
                 gender = trainer.transfer(vggish) if system == HEBBAR.name else trainer.mixtures()
-                trainer.save(gender, out, films_in(films) if films else ())
+                trainer.save(gender, out, own_films)
         except InputError as error:
             raise CommandError(error) from error
 
