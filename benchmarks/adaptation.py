@@ -36,14 +36,11 @@ def main(bench: Bench) -> None:
             "default": scores(DEFAULT, held_out),
             "from labels": scores(adapt(taught, folder / "labels.safetensors"), held_out),
         }
+        seconds = time.perf_counter() - started
+        before, after = (known(own.identification_error) for own in found.values())
+        bench.target(f"{kind}: training and scoring, s", seconds, "<", 300, ".0f")
+        bench.target(f"{kind}: cut in identification error", 1 - after / before, ">=", 0.25, ".0%")
         if treatment is worn_print:
-            bench.target(
-                f"{kind}: training and scoring, s", time.perf_counter() - started, "<", 300, ".0f"
-            )
-            before, after = (known(own.identification_error) for own in found.values())
-            bench.target(
-                f"{kind}: cut in identification error", 1 - after / before, ">=", 0.25, ".0%"
-            )
             subtitled = [LabelledFilm.from_cues(film.path, 0, film.cues) for film in taught]
             found["from cues"] = scores(adapt(subtitled, folder / "cues.safetensors"), held_out)
         for name, own in found.items():

@@ -74,7 +74,7 @@ def estimate_sync(spans: Sequence[Span], speech: Sequence[Span]) -> Sync:
 
 
 def _signal(spans: Floats, steps: int) -> Floats:
-    """Whether each step lies in a span, less the mean of that."""
+    """Whether each step lies in a span, less the mean. `covered` is too slow on so fine a grid."""
     edges = np.clip(np.round(spans / STEP), 0, steps).astype(int)
     opened, closed = (np.bincount(side, minlength=steps + 1)[:steps] for side in edges.T)
     inside = (np.cumsum(opened - closed) > 0).astype(np.float32)

@@ -13,9 +13,8 @@ from ml.media.spans import read_spans
 from ml.papers.alignment import Aligner
 from ml.segments import Segment
 from ml.timeline import Span, covered
-from ml.training import effects
 from ml.training.cue_labels import with_unknown
-from ml.training.effects import gain, rms
+from ml.training.effects import at_speed, equalise, gain, rms
 from ml.training.labelled_films import LabelledFilm
 from ml.training.loop import Example
 from ml.training.truth import SPOKEN, Truth, truth_of
@@ -96,9 +95,9 @@ def _cut(excerpts: Sequence[Excerpt], rng: Generator) -> Example:
     frames = int(WINDOW_FRAMES * speed) + 2
     start = int(rng.integers(EXCERPT_FRAMES - frames))
     played = excerpt.samples[start * SAMPLES_PER_FRAME : (start + frames) * SAMPLES_PER_FRAME]
-    samples = effects.at_speed(played, speed)[: WINDOW_FRAMES * SAMPLES_PER_FRAME]
+    samples = at_speed(played, speed)[: WINDOW_FRAMES * SAMPLES_PER_FRAME]
     truth = excerpt.truth[start + ((np.arange(WINDOW_FRAMES) + 0.5) * speed).astype(int)]
-    return effects.equalise(samples, rng, 4), truth
+    return equalise(samples, rng, 4), truth
 
 
 def _truth(film: LabelledFilm, labels: Sequence[Segment], start: float) -> Integers:

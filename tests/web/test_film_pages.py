@@ -3,8 +3,6 @@ import hashlib
 import numpy as np
 import pytest
 from django.core.management import call_command
-from django.db import connection
-from django.test.utils import CaptureQueriesContext
 
 from analysis import library, tasks
 from analysis.models import Genre, Movie, Prediction, Result
@@ -137,10 +135,10 @@ def test_deleting_takes_the_files_along(browser_client, film, settings):
 def test_the_library_makes_as_many_queries_for_many_films(
     browser_client, film, django_assert_num_queries
 ):
+    queries = 13
     Movie.objects.create(title="Film 0", size=1, sha256=0).analyses.create()
-    with CaptureQueriesContext(connection) as for_two:
+    with django_assert_num_queries(queries):
         browser_client.get("/")
-    queries = len(for_two)
     for number in range(1, 60):
         Movie.objects.create(title=f"Film {number}", size=1, sha256=number).analyses.create()
     with django_assert_num_queries(queries):

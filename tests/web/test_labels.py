@@ -9,8 +9,8 @@ import av
 import pytest
 from django.core.files.uploadedfile import SimpleUploadedFile
 
-from analysis import editing, library, tasks
-from analysis.editing import Row, rows_of
+from analysis import library, tasks
+from analysis.editing import Row, create_set, rows_of
 from analysis.models import Annotation, AnnotationSet, Edit, Movie, Subtitle, User
 from ml.formats.labels import read_labels
 from ml.formats.writers import FORMATS, write_csv, write_subrip
@@ -305,7 +305,7 @@ def test_picture_subtitles_are_reported(browser_client, user, settings, run_jobs
 
 @pytest.mark.parametrize(("word", "rows"), [("FERRY", 3), ("words", 1200), ("zebra", 0)])
 def test_the_admin_finds_rare_and_common_words(browser_client, user, word, rows):
-    cues = (editing.Row(n, n + 1, "male", text="Words" + " ferry" * (n < 3)) for n in range(1200))
-    editing.create_set(cues, user, movie=Movie.objects.create(title="Ferry"), span_end=1200)
+    cues = (Row(n, n + 1, "male", text="Words" + " ferry" * (n < 3)) for n in range(1200))
+    create_set(cues, user, movie=Movie.objects.create(title="Ferry"), span_end=1200)
     page = browser_client.get("/admin/analysis/annotation/", {"q": word})
     assert page.context["cl"].result_count == rows
