@@ -26,7 +26,7 @@ def film(request: HttpRequest, pk: int) -> HttpResponse:
     references = movie.annotation_sets.references()
     asked_for = [r for r in references if str(r.pk) == request.GET.get("reference")]
     chosen = asked_for or references.one_a_film()
-    scores = current_scores(chosen, ask="HX-Request" not in request.headers)
+    scores = current_scores(chosen, ask=_asks(request))
     if "HX-Request" in request.headers:
         return _refresh_when(len(scores) == len(chosen))
     context: dict[str, object] = {
@@ -54,7 +54,7 @@ def film(request: HttpRequest, pk: int) -> HttpResponse:
 @require_safe
 def all_films(request: HttpRequest) -> HttpResponse:
     references = AnnotationSet.objects.references().select_related("movie").one_a_film()
-    scores = current_scores(references, ask="HX-Request" not in request.headers)
+    scores = current_scores(references, ask=_asks(request))
     if "HX-Request" in request.headers:
         return _refresh_when(len(scores) == len(references))
     context: dict[str, object] = {
@@ -74,6 +74,11 @@ def all_films(request: HttpRequest) -> HttpResponse:
         context |= _tables(sorted(by_name.items(), key=lambda item: item[0] != RESULT))
         context |= {"films": films, "is_pooled": True}
     return render(request, "evaluation/all.html", context)
+
+
+def _asks(request: HttpRequest) -> bool:
+    """A waiting page asks again at times: its message may be lost, or the labels edited since."""
+    return "HX-Request" not in request.headers or request.headers.get("HX-Trigger") == "ask-again"
 
 
 def _refresh_when(ready: bool) -> HttpResponse:

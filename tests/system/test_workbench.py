@@ -3,7 +3,8 @@
 import pytest
 from playwright.sync_api import expect
 
-from analysis.models import Annotation, AnnotationSet, Movie
+from analysis.editing import Row, create_set
+from analysis.models import Annotation, AnnotationSet, Evaluation, Movie, User
 from benchmarks.media_files import TrackToWrite, write_film
 from benchmarks.running_site import wait_for
 from ml.formats.writers import write_subrip
@@ -94,3 +95,35 @@ def test_edges_splits_joins_conflicts_and_a_cut_picture(page, site, tmp_path):
     press(page, "m")
     expect(page.get_by_role("alert")).to_contain_text("changed meanwhile")
     assert stored(page)[0][2] == "child"
+
+
+def test_a_waiting_page_gets_its_scores_when_the_labels_change_meanwhile(page, site):
+    page.get_by_role("button", name="Try the sample").click()
+    expect(page.locator("#share")).to_be_visible()
+    film = Movie.objects.get()
+    labels = create_set(
+        map(Row.of, TRUTH),
+        User.objects.get(),
+        movie=film,
+        name="Truth",
+        state="approved",
+        span_end=30,
+    )
+
+    polls = []
+
+    def edited_once_scored(route):
+        if not polls:
+            wait_for(Evaluation.objects.exists)
+            AnnotationSet.objects.filter(pk=labels.pk).update(span_end=20)
+        polls.append(route)
+        route.continue_()
+
+    address = f"{site.url}/films/{film.pk}/evaluation/"
+    page.route(
+        address,
+        lambda r: edited_once_scored(r) if "hx-request" in r.request.headers else r.continue_(),
+    )
+    page.goto(address)
+    expect(page.get_by_role("group", name="Subtitle level")).to_be_visible()
+    assert len(polls) > 1
