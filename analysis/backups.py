@@ -8,8 +8,6 @@ import base64
 import io
 import json
 import zipfile
-from collections.abc import Iterator
-from contextlib import contextmanager
 from itertools import islice
 from pathlib import Path
 from typing import Any
@@ -21,6 +19,7 @@ from django.core.management.color import no_style
 from django.db import connection, models, transaction
 from django.db.migrations.executor import MigrationExecutor
 
+from analysis.snapshots import snapshot
 from ml.errors import InputError
 
 MANIFEST = "mediagender-backup.json"
@@ -42,7 +41,7 @@ def back_up(destination: Path, with_media: bool) -> list[str]:
     try:
         with zipfile.ZipFile(unfinished, "w", zipfile.ZIP_DEFLATED, compresslevel=1) as archive:
             archive.writestr(MANIFEST, json.dumps({"migrations": leaves}))
-            with _snapshot():
+            with snapshot():
                 for model in _models(state):
                     _dump(model, archive)
                 films = list(
@@ -104,19 +103,6 @@ def _restore(archive: zipfile.ZipFile) -> None:
 
 def _models(state: Apps) -> list[Any]:
     return [m for m in state.get_models(include_auto_created=True) if m._meta.app_label in _APPS]
-
-
-@contextmanager
-def _snapshot() -> Iterator[None]:
-    """Reads one moment's state and holds up no writer, as `atomic` would on SQLite."""
-    with connection.cursor() as cursor:
-        cursor.execute(
-            "BEGIN" if connection.vendor == "sqlite" else "BEGIN ISOLATION LEVEL REPEATABLE READ"
-        )
-        try:
-            yield
-        finally:
-            cursor.execute("ROLLBACK")
 
 
 def _dump(model: Any, archive: zipfile.ZipFile) -> None:

@@ -15,6 +15,7 @@ from analysis.aggregates.spreadsheets import csv_chunks
 from analysis.aggregates.tidy import TABLES
 from analysis.models import SpotCheck, Study
 from analysis.models.checks import basis_of
+from analysis.snapshots import snapshot
 from ml.errors import InputError
 from ml.spotcheck.design import STRATA
 
@@ -22,7 +23,18 @@ _RUN = ("system", "versions", "settings", "model_hash", "file_hash")
 
 
 def freeze(name: str, board: Board) -> Study:
-    results = board.current_results()
+    with snapshot():
+        archive = _archive(name, board)
+    return Study.objects.create(
+        name=name,
+        description=f"{board.selection.describe()}. Films counted: {len(board.table)}; "
+        f"mean women's share {board.table.shares.mean():.1%}.",
+        archive=archive,
+        sha256=hashlib.sha256(archive).hexdigest(),
+    )
+
+
+def _archive(name: str, board: Board) -> bytes:
     table = board.table
     if not len(table):
         raise InputError("No film counts under these filters.")
@@ -53,15 +65,7 @@ def freeze(name: str, board: Board) -> Study:
         }
         for key, record in records.items():
             archive.writestr(f"{key}.json", json.dumps(record, indent=1))
-    if board.current_results() != results:
-        raise InputError("A film changed while the study was being frozen. Try again.")
-    return Study.objects.create(
-        name=name,
-        description=f"{board.selection.describe()}. Films counted: {len(table)}; "
-        f"mean women's share {table.shares.mean():.1%}.",
-        archive=saved.getvalue(),
-        sha256=hashlib.sha256(saved.getvalue()).hexdigest(),
-    )
+    return saved.getvalue()
 
 
 def _clips(checks: Sequence[SpotCheck]) -> Iterator[Sequence[object]]:

@@ -4,10 +4,12 @@ from typing import Any
 from django.contrib.auth.middleware import LoginRequiredMiddleware
 from django.core.exceptions import PermissionDenied
 from django.http import HttpRequest, HttpResponse, HttpResponseBase, JsonResponse
+from django.utils.deprecation import MiddlewareMixin
 from django_htmx.http import HttpResponseClientRefresh
 
 from analysis.access import role_needed
 from analysis.models import Token, User
+from analysis.snapshots import snapshot
 
 TOKEN_PATHS = ("/api/", "/uploads/", "/exports/")
 
@@ -70,3 +72,18 @@ class LoginRequired(LoginRequiredMiddleware):
         if request.path.startswith("/api/films"):
             return JsonResponse({"detail": "Send a token: Authorization: Bearer ..."}, status=401)
         return super().handle_no_permission(request, view_func)
+
+
+class OneMoment(MiddlewareMixin):
+    """Or a page could show the last figure beside the news that the next one is done.
+
+    It calls the view, so it comes last. Routes with no login must answer without a database.
+    """
+
+    def process_view(
+        self, request: HttpRequest, view: Callable[..., HttpResponseBase], args: Any, kwargs: Any
+    ) -> HttpResponseBase | None:
+        if request.method != "GET" or not getattr(view, "login_required", True):
+            return None
+        with snapshot():
+            return view(request, *args, **kwargs)

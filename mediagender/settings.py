@@ -51,6 +51,7 @@ MIDDLEWARE = [
     "django.contrib.messages.middleware.MessageMiddleware",
     "django.middleware.clickjacking.XFrameOptionsMiddleware",
     "axes.middleware.AxesMiddleware",
+    "mediagender.middleware.OneMoment",
 ]
 ROOT_URLCONF = "mediagender.urls"
 WSGI_APPLICATION = "mediagender.wsgi.application"

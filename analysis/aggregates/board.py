@@ -29,9 +29,6 @@ class Board:
     def table(self) -> FilmTable:
         return FilmTable(self._films, self.selection.cleaned_data.get("cut_short", False))
 
-    def current_results(self) -> dict[int, int | None]:
-        return dict(self._films.values_list("pk", "result"))
-
     def split(self, by: str, most_films: int | None = None) -> list[Group]:
         return groups.split(self.table, self.selection, by, most_films)
 

@@ -179,7 +179,11 @@ class BulkForm(forms.Form):
     )
     action = forms.ChoiceField(label="With the ticked films", choices=ACTIONS.items())
     name = forms.CharField(label="Collection or series", required=False, max_length=100)
-    system = forms.ChoiceField(choices=systems.choices, required=False)
+    system = forms.ChoiceField(required=False)
+
+    def __init__(self, data: Any = None) -> None:
+        super().__init__(data)
+        self.fields["system"].choices = systems.choices()  # type: ignore[attr-defined]
 
     def clean(self) -> None:
         if self.cleaned_data.get("action") in (

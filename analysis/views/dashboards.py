@@ -36,7 +36,7 @@ def dashboard(
         context = figures(request, board) if len(board.table) else {}
         if "data" in request.GET:
             return csv_response(
-                figures.__name__, context.get("data") or _data(context.get("marks", []))
+                figures.__name__, lambda: context.get("data") or _data(context.get("marks", []))
             )
         context |= {
             "board": board,

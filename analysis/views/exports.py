@@ -1,5 +1,4 @@
-from collections.abc import Iterable, Sequence
-from itertools import chain
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from pathlib import PurePath
 
 from django.contrib import messages
@@ -18,6 +17,7 @@ from analysis.aggregates.board import Board
 from analysis.aggregates.spreadsheets import MAX_XLSX_ROWS, csv_chunks, xlsx_file
 from analysis.aggregates.tidy import TABLES
 from analysis.models import AnnotationSet, Movie, Prediction
+from analysis.snapshots import snapshot
 from analysis.views.shortcuts import as_download
 from ml.formats.writers import FORMATS
 from ml.segments import Label, Segment
@@ -52,7 +52,7 @@ def tidy(request: HttpRequest, table: str, extension: str) -> HttpResponseBase:
     if table not in TABLES or extension not in ("csv", "xlsx") or not board.selection.is_valid():
         raise Http404
     if extension == "csv":
-        return csv_response(table, TABLES[table](board.table))
+        return csv_response(table, lambda: TABLES[table](board.table))
     segments = Prediction.objects.filter(result__in=board.table.films.values("result"))
     if table == "segments" and segments[MAX_XLSX_ROWS - 1 :].exists():
         messages.error(request, "These films have more segments than Excel has rows. Take the CSV.")
@@ -61,9 +61,13 @@ def tidy(request: HttpRequest, table: str, extension: str) -> HttpResponseBase:
     return FileResponse(file, as_attachment=True, filename=f"{table}.xlsx")
 
 
-def csv_response(name: str, rows: Iterable[Sequence[object]]) -> StreamingHttpResponse:
-    body = chain("\ufeff", csv_chunks(rows))  # without the mark, Excel garbles accents
-    return as_download(StreamingHttpResponse(body, "text/csv; charset=utf-8"), f"{name}.csv")
+def csv_response(name: str, rows: Callable[[], Iterable[Sequence[object]]]) -> HttpResponseBase:
+    def body() -> Iterator[str]:
+        yield "\ufeff"  # without the mark, Excel garbles accents
+        with snapshot():  # the request's own has ended when the body is sent
+            yield from csv_chunks(rows())
+
+    return as_download(StreamingHttpResponse(body(), "text/csv; charset=utf-8"), f"{name}.csv")
 
 
 def _download(segments: Sequence[Segment], name: str, extension: str) -> HttpResponse:

@@ -3,6 +3,7 @@ import hashlib
 import numpy as np
 import pytest
 from django.core.management import call_command
+from django.db import connection
 
 from analysis import library, tasks
 from analysis.models import Genre, Movie, Prediction, Result
@@ -135,7 +136,7 @@ def test_deleting_takes_the_files_along(browser_client, film, settings):
 def test_the_library_makes_as_many_queries_for_many_films(
     browser_client, film, django_assert_num_queries
 ):
-    queries = 13
+    queries = 12 + {"sqlite": 4, "postgresql": 3}[connection.vendor]  # the rest are the snapshot's
     Movie.objects.create(title="Film 0", size=1, sha256=0).analyses.create()
     with django_assert_num_queries(queries):
         browser_client.get("/")

@@ -7,6 +7,7 @@ from analysis.aggregates.spreadsheets import csv_chunks
 from analysis.aggregates.table import FilmTable
 from analysis.aggregates.tidy import TABLES
 from analysis.models import Movie
+from analysis.snapshots import snapshot
 
 
 class Command(BaseCommand):
@@ -17,5 +18,6 @@ class Command(BaseCommand):
 
     def handle(self, *args: Any, table: str, **options: Any) -> None:
         call_command("migrate", verbosity=0)
-        for chunk in csv_chunks(TABLES[table](FilmTable(Movie.objects.all()))):
-            self.stdout.write(chunk, ending="")
+        with snapshot():
+            for chunk in csv_chunks(TABLES[table](FilmTable(Movie.objects.all()))):
+                self.stdout.write(chunk, ending="")
