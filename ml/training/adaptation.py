@@ -5,7 +5,9 @@ from dataclasses import replace
 from pathlib import Path
 
 import numpy as np
+import torch
 from numpy.random import Generator
+from torch import Tensor, nn
 
 from ml.arrays import runs
 from ml.papers.alignment import Aligner
@@ -18,11 +20,15 @@ from ml.training.labelled_films import LabelledFilm
 from ml.training.loop import Example, Recipe, Training, save_system
 from ml.training.truth import SPOKEN, Truth, head_loss
 from ml.voice.graphs import best_device, load_network
-from ml.voice.network import Head
+from ml.voice.network import FEMALE, MALE, Head
 from ml.voice.system import DEFAULT, System
 
-RECIPE = Recipe(rounds=14, scenes_per_round=384, passes=2, batch_size=16, learning_rate=1.5e-3)
-KEPT = 0.2  # of the default's weights, which steadies what so few voices teach
+RECIPE = Recipe(
+    rounds=8, scenes_per_round=384, passes=2, batch_size=16, learning_rate=3e-3, weight_decay=0
+)
+# Left alone, the head learns the films' few voices by heart, and gets other people's gender wrong.
+KEPT = 0.25  # of the default's weights
+TETHER = 0.02  # the cost of moving the log-odds of gender by 1 from the default's
 
 Progress = Callable[[float], None]  # it may raise, which stops the work
 
@@ -35,7 +41,7 @@ def adapt(
 ) -> System:
     rng = np.random.default_rng(RECIPE.seed)
     excerpts = [_filled_in(e) for e in excerpts_of(films, rng, aligner, lambda f: progress(f / 4))]
-    encoder, head = load_network(None), Head.load(DEFAULT.weights)
+    encoder, heads = load_network(None), _SideBySide()
 
     def draw(rng: Generator) -> Example:
         samples, truth = draw_window(excerpts, rng)
@@ -44,8 +50,8 @@ def adapt(
     def after_round(done: int, loss: float) -> None:
         progress(0.25 + 0.75 * done / RECIPE.rounds)
 
-    Training(RECIPE, best_device(), after_round=after_round).fit(head, draw, head_loss)
-    default = Head.load(DEFAULT.weights).state_dict()
+    Training(RECIPE, best_device(), after_round=after_round).fit(heads, draw, _tethered_loss)
+    head, default = heads.adapted, heads.default.state_dict()
     head.load_state_dict({n: w.lerp(default[n], KEPT) for n, w in head.state_dict().items()})
     save_system(head, DEFAULT.segmenter, out)
     return System(out.stem, out)
@@ -57,6 +63,23 @@ def score(
     fusion = analyse(film.path, system, film.track, progress=progress)
     span = film.span[0], max(film.span[0], min(film.span[1], fusion.duration))
     return Confusion.of(film.labels, fusion.segments, span, DEFAULT_COLLAR)
+
+
+class _SideBySide(nn.Module):
+    def __init__(self) -> None:
+        super().__init__()
+        self.adapted = Head.load(DEFAULT.weights)
+        self.default = Head.load(DEFAULT.weights).requires_grad_(False)
+
+    def forward(self, features: Tensor) -> Tensor:
+        return torch.stack([self.adapted(features), self.default.eval()(features)])
+
+
+def _tethered_loss(both_scores: Tensor, truth: Tensor) -> Tensor:
+    female, default_female = both_scores[..., FEMALE] - both_scores[..., MALE]
+    spoken = torch.isin(truth, truth.new_tensor(SPOKEN))
+    drift = (spoken * (female - default_female).square()).mean()
+    return head_loss(both_scores[0], truth) + TETHER * drift
 
 
 def _filled_in(excerpt: Excerpt) -> Excerpt:
