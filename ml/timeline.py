@@ -25,18 +25,23 @@ _PRECEDENCE = (
 
 
 def covered(spans: Iterable[Span], times: Floats) -> Mask:
-    starts, ends = np.sort(np.array(list(spans), float).reshape(-1, 2), axis=0).T
-    return np.asarray(
-        np.searchsorted(starts, times, "right") > np.searchsorted(ends, times, "right")
-    )
+    """Searches for the spans' edges among the times, which are usually far more."""
+    if (times[1:] < times[:-1]).any():
+        rising, places = np.unique(times, return_inverse=True)
+        return covered(spans, rising)[places]
+    starts, ends = np.searchsorted(times, np.array(list(spans), float).reshape(-1, 2).T)
+    edges = np.concatenate([[0], starts, ends, [len(times)]])
+    steps = np.repeat([0, 1, -1, 0], [1, len(starts), len(ends), 1])
+    order = edges.argsort(kind="stable")
+    return np.repeat(steps[order].cumsum()[:-1] > 0, np.diff(edges[order]))
 
 
 def label_codes(segments: Sequence[Segment], times: Floats) -> Integers:
     """The label at each time, as its entry in `CODES`."""
-    present = {
-        label: covered(((s.start, s.end) for s in segments if s.label == label), times)
-        for label in _PRECEDENCE
-    }
+    spans: dict[Label, list[Span]] = {label: [] for label in Label}
+    for segment in segments:
+        spans[segment.label].append((segment.start, segment.end))
+    present = {label: covered(spans[label], times) for label in _PRECEDENCE}
     present[Label.BOTH] |= present[Label.FEMALE] & present[Label.MALE]
     codes = np.full(len(times), CODES[Label.NONE])
     for label in _PRECEDENCE:

@@ -7,6 +7,7 @@ from analysis.evaluations import RESULT, bases
 from analysis.jobs.fusing import heard_tracks
 from analysis.models import AnnotationSet, Evaluation, Movie, Result
 from analysis.systems import other_results
+from ml.channels import Channel, Mix
 from ml.fusion.combiner import Combiner
 from ml.fusion.placement import place
 from ml.fusion.settings import FusionSettings, Method
@@ -48,7 +49,11 @@ def _outputs(movie: Movie) -> Iterator[Output]:
         # Under its system's name too, so that rows of different systems cover the same films.
         if others or result.analysis.system != DEFAULT.name:
             yield f"System {result.analysis.system}", True, *own
-        if len(combiner.timelines) > 1:
+        if len(combiner.frames) > 1:
+            combiner.timelines = {
+                Channel(verdict.track.index, Mix(verdict.mix)): verdict.segments()
+                for verdict in result.verdicts.select_related("track")
+            }
             for method in Method:
                 if method is not settings.method:
                     segments = combiner.combine(replace(settings, method=method))

@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 from dataclasses import replace
+from functools import cached_property
 
 from ml.channels import Channel
 from ml.fusion.anchored import anchored, pooled, with_dubs
@@ -24,7 +25,11 @@ class Combiner:
             for track in placed
             for mix, frames in track.frames.items()
         }
-        self.timelines = {channel: segmenter.segments(f) for channel, f in self.frames.items()}
+
+    @cached_property
+    def timelines(self) -> dict[Channel, list[Segment]]:
+        """A caller that has them stored may set them."""
+        return {channel: self._segmenter.segments(f) for channel, f in self.frames.items()}
 
     def channels(self, method: Method) -> list[Channel]:
         voters = self._voters if method.uses_dubs else self._voters[:1]

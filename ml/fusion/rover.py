@@ -51,7 +51,7 @@ def vote(slot: Slot, alpha: float, silence_confidence: float) -> Segment | None:
     if winner is None:
         return None
     voters = [segment for segment in slot if segment and segment.label == winner]
-    start, end = fmean(v.start for v in voters), fmean(v.end for v in voters)
+    start, end = fmean([v.start for v in voters]), fmean([v.end for v in voters])
     return Segment(start, end, winner, fmean(ballots[winner]))
 
 
@@ -73,7 +73,7 @@ def _merge(slots: list[Slot], system_count: int, segments: list[Segment]) -> lis
     unpaired = set(range(len(segments))) - set(partners.values())
     silent: Slot = [None] * system_count
     merged += [[*silent, segments[index]] for index in sorted(unpaired)]
-    return sorted(merged, key=lambda slot: fmean(s.start + s.end for s in slot if s))
+    return sorted(merged, key=lambda slot: fmean([s.start + s.end for s in slot if s]))
 
 
 def _pair(slots: list[Slot], segments: list[Segment]) -> dict[int, int]:

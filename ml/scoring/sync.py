@@ -6,7 +6,7 @@ from dataclasses import dataclass, replace
 import numpy as np
 
 from ml.arrays import Floats
-from ml.timeline import Span
+from ml.timeline import Span, covered
 
 STEP = 0.05  # s
 LARGEST_OFFSET = 600  # s
@@ -74,8 +74,6 @@ def estimate_sync(spans: Sequence[Span], speech: Sequence[Span]) -> Sync:
 
 
 def _signal(spans: Floats, steps: int) -> Floats:
-    """Whether each step lies in a span, less the mean. `covered` is too slow on so fine a grid."""
-    edges = np.clip(np.round(spans / STEP), 0, steps).astype(int)
-    opened, closed = (np.bincount(side, minlength=steps + 1)[:steps] for side in edges.T)
-    inside = (np.cumsum(opened - closed) > 0).astype(np.float32)
+    """Whether each step lies in a span, less the mean."""
+    inside = covered(spans.tolist(), (np.arange(steps) + 0.5) * STEP).astype(np.float32)
     return np.asarray(inside - inside.mean())

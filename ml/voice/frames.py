@@ -49,7 +49,8 @@ class Frames:
 
     def is_silent(self) -> Mask:
         """Which frames had no signal at all, so that the system did not listen."""
-        return np.asarray((self.log_odds == Frames.silent(1).log_odds).all(axis=1))
+        speech, singing, female = Frames.silent(1).log_odds[0]
+        return (self.speech == speech) & (self.singing == singing) & (self.female == female)
 
     def shifted(self, later_by: int, length: int) -> "Frames":
         """Moved in time, and cut or padded with silence to `length`."""

@@ -3,6 +3,7 @@ from itertools import pairwise
 import numpy as np
 import pytest
 from hypothesis import given
+from hypothesis import strategies as st
 from pyannote.core import Annotation, Timeline
 from pyannote.core import Segment as Span
 from pyannote.metrics.identification import IdentificationErrorRate
@@ -10,7 +11,7 @@ from pyannote.metrics.identification import IdentificationErrorRate
 from ml.scoring.confusion import Confusion
 from ml.scoring.cues import CueScores
 from ml.segments import Label, Segment
-from ml.timeline import one_at_a_time, seconds_by_bin, spans_of, union, without
+from ml.timeline import covered, one_at_a_time, seconds_by_bin, spans_of, union, without
 from ml.totals import Totals, seconds_by_label
 from tests.strategies import timelines
 
@@ -39,6 +40,14 @@ def test_totals():
 def test_overlaps_count_once_and_two_genders_make_both():
     seconds = seconds_by_label([Segment(0, 4, M), Segment(1, 5, M), Segment(4, 7, F)])
     assert (seconds[M], seconds[Label.BOTH], seconds[F]) == (4, 1, 2)
+
+
+@given(timelines(overlapping=True), st.lists(st.floats(-5, 100)), st.booleans())
+def test_a_span_covers_its_start_and_not_its_end(segments, times, in_order):
+    times += [edge for span in spans_of(segments) for edge in span]
+    times = sorted(times) if in_order else times
+    expected = [any(s.start <= time < s.end for s in segments) for time in times]
+    assert covered(spans_of(segments), np.array(times)).tolist() == expected
 
 
 @given(timelines(), timelines(overlapping=True))
