@@ -42,10 +42,12 @@ def _adapted(name: str, model_hash: str) -> System:
 
 
 def other_results(movie: Movie) -> list[Result]:
-    """The latest result of each system, except the one that gives the film's figure."""
+    """The latest result of each system on the same file, except that of the film's figure."""
     own = Result.objects.filter(analysis__movie=movie)
     if movie.result:
-        own = own.exclude(analysis__system=movie.result.analysis.system)
+        current = movie.result.analysis
+        own = own.filter(analysis__file_hash=current.file_hash)
+        own = own.exclude(analysis__system=current.system)
     latest = own.values("analysis__system").annotate(last=Max("pk")).values("last")
     results = Result.objects.filter(pk__in=latest).select_related("analysis")
     return list(results.order_by("analysis__system"))

@@ -19,6 +19,7 @@ class Plan:
     new: list[Movie] = field(default_factory=list)
     known: list[Movie] = field(default_factory=list)
     moved: list[Movie] = field(default_factory=list)
+    changed: list[Movie] = field(default_factory=list)  # known films whose file is another now
     subtitles: list[tuple[Movie, list[Path]]] = field(default_factory=list)
     problems: list[str] = field(default_factory=list)
     matches: list[tuple[SheetRow, Found]] = field(default_factory=list)
@@ -42,6 +43,9 @@ class Plan:
             library.admit(movie)
         for movie in self.moved:
             movie.save(update_fields=["file"])
+        for movie in self.changed:
+            if library.start_analysis(movie):
+                movie.save(update_fields=["size"])
         for movie, paths in self.subtitles:
             self.problems += attach_subtitles(movie, paths)
         for row, found in self.matches:
@@ -69,13 +73,9 @@ class Plan:
             size = path.stat().st_size
             movie = by_path.get(str(path))
             if movie and movie.size != size:  # another cut, or a copy that has since finished
-                movie.size, movie.sha256, movie.preview_track, movie.fusion_settings = (
-                    size,
-                    None,
-                    None,
-                    {},
-                )
-                self.new.append(movie)
+                movie.size = size
+                self.changed.append(movie)
+                self.known.append(movie)
             elif movie:
                 self.known.append(movie)
             elif same := same_film(path):

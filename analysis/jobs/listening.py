@@ -6,8 +6,8 @@ from dataclasses import asdict
 from django.db import transaction
 from django.utils import timezone
 
-from analysis.hashes import file_hash
 from analysis.jobs.heartbeat import Heartbeat, RunTakenAwayError, ended_on_failure
+from analysis.jobs.replaced_files import FileIdentity, adopt
 from analysis.models import Analysis, AudioTrack, ChannelResult, Movie
 from analysis.models.jobs import State
 from analysis.systems import system_named
@@ -28,11 +28,14 @@ def listen(analysis: Analysis) -> bool:
             if not movie.file:
                 raise InputError("This film has no media file. Upload it again.")
             info = probe(movie.path)
+            size = movie.path.stat().st_size
             _describe(analysis, info)
             system, subtitles = system_named(analysis.system), EmbeddedSubtitles()
             heard = hear(movie.path, info, info.tracks, system, heartbeat.report, subtitles)
-            file_hash(movie)
-        _store(analysis, info, heard, subtitles)
+            file = FileIdentity.of(movie)
+            if file.size != size:
+                raise InputError("The file changed while it was read. Is it still being copied?")
+        _store(analysis, file, info, heard, subtitles)
         return True
     return False
 
@@ -55,7 +58,11 @@ def _describe(analysis: Analysis, info: MediaInfo) -> None:
 
 @transaction.atomic
 def _store(
-    analysis: Analysis, info: MediaInfo, heard: list[HeardTrack], subtitles: EmbeddedSubtitles
+    analysis: Analysis,
+    file: FileIdentity,
+    info: MediaInfo,
+    heard: list[HeardTrack],
+    subtitles: EmbeddedSubtitles,
 ) -> None:
     system = system_named(analysis.system)
     if not analysis.while_ours().update(
@@ -65,11 +72,12 @@ def _store(
         heartbeat=timezone.now(),
         settings=asdict(system.segmenter),
         versions={name: importlib.metadata.version(name) for name in RECORDED_PACKAGES},
-        file_hash=file_hash(analysis.movie),
+        file_hash=file.sha256,
         model_hash=system.model_hash,
         declared_duration=info.declared_duration,
     ):
         raise RunTakenAwayError
+    adopt(analysis.movie_id, file, info)
     for index, found in subtitles.tracks.items():
         analysis.movie.subtitles.get_or_create(stream=index, defaults=vars(found))
     rows = {row.index: row for row in analysis.movie.tracks.all()}

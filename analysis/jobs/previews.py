@@ -28,14 +28,14 @@ def wanted() -> QuerySet[Movie]:
 
 def make_next() -> None:
     for movie in wanted().select_related("result").order_by("pk")[:10]:
-        row = Movie.objects.filter(pk=movie.pk)
+        row = Movie.objects.filter(pk=movie.pk, sha256=movie.sha256)
         claimed = row.filter(
             preview_claimed=movie.preview_claimed, preview_track=movie.preview_track
         )
         if movie.result and claimed.update(preview_claimed=timezone.now()):
             track = movie.result.original_track
             write_preview(movie.path, track, movie.preview_path, movie.peaks_path)
-            if not row.update(preview_track=track, preview_claimed=None):  # deleted meanwhile
+            if not row.update(preview_track=track, preview_claimed=None):  # gone meanwhile
                 movie.preview_path.unlink(missing_ok=True)
                 movie.peaks_path.unlink(missing_ok=True)
             return

@@ -9,7 +9,7 @@ from django.views.decorators.http import require_safe
 from analysis import checking, studies
 from analysis.aggregates.board import Board
 from analysis.forms.checks import PrecisionForm, StudyForm
-from analysis.models import Answer, Movie, SpotCheck, Study
+from analysis.models import Answer, Movie, Result, SpotCheck, Study
 from analysis.views.shortcuts import as_download, form_page, signed_in
 from ml.errors import InputError
 
@@ -82,12 +82,10 @@ def listen(request: HttpRequest, pk: int) -> HttpResponse:
     if (clip := checking.next_clip(own, user)) is None:
         return redirect(own)
     sampled = checking.frame_of(own)[clip.film]
-    # The preview follows the film's original track, which may have been changed since.
-    movie = (
-        Movie.objects.filter(pk=sampled.movie_id, result__original_track=sampled.track)
-        .exclude(file="")
-        .first()
-    )
+    # The preview follows the film's file and original track, which may have been changed since.
+    file = Result.objects.filter(pk=sampled.result_id).values("analysis__file_hash")
+    same = Movie.objects.filter(sha256__in=file, result__original_track=sampled.track)
+    movie = same.filter(pk=sampled.movie_id).exclude(file="").first()
     keys = zip("fmbcnt", Answer.Choice.choices, strict=True)
     left = own.clips.filter(answers=None).count()
     return render(

@@ -4,10 +4,14 @@ import io
 import numpy as np
 import pytest
 from django.core.management import CommandError, call_command
+from django.db import connection
 
-from analysis import library, tasks
-from analysis.models import AllowedFolder, Movie
+from analysis import checking, library, tasks
+from analysis.hashes import sha256_of
+from analysis.jobs import listening
+from analysis.models import AllowedFolder, Analysis, Movie
 from benchmarks.media_files import TrackToWrite, write_film
+from ml.fusion.settings import FusionSettings
 from tests.sounds import voice
 
 SRT = "1\n00:00:01,000 --> 00:00:02,000\nHello\n"
@@ -95,6 +99,74 @@ def test_copies_moves_editions_and_late_files(drive):
     assert Movie.objects.get(title="t03").path == drive / "old" / "renamed.flac"
     assert [exported()["Up"][key] for key in ("genres", "female_share")] == ["Family", "0.0"]
     assert exported()["Heat"]["left_out_because"] == "Another edition is counted"
+
+
+@pytest.fixture
+def heat(drive, run_jobs):
+    """With a span excluded, and its preview made."""
+    ingest(drive, None, "--wait")
+    movie = Movie.objects.get(title="Heat")
+    library.change_fusion(movie, FusionSettings(excluded_spans=[(0, 1)]))
+    run_jobs()
+    tasks.work()
+    return Movie.objects.get(title="Heat")
+
+
+@pytest.mark.parametrize("through", ["folder", "button"])
+def test_another_cut_in_a_files_place_leaves_nothing_of_the_old_one(
+    through, heat, drive, browser_client, run_jobs
+):
+    check = checking.Population([heat.pk]).draw("Heat", 0.1)
+    assert "data-peaks" in browser_client.get(f"/checks/{check.pk}/listen/").text
+    heat.subtitles.create(name="Embedded", stream=1)
+    assert heat.preview_path.exists()
+    write_film(heat.path, [TrackToWrite(np.tile(voice("male"), 2))])
+    if through == "folder":
+        assert "analysed again: Heat (1995).flac" in ingest(drive)
+    else:
+        browser_client.post(f"/films/{heat.pk}/analyse/")
+    run_jobs()
+
+    now = Movie.objects.get(pk=heat.pk)
+    assert (now.result.female_share, now.result.excluded_seconds) == (0, 0)
+    assert now.result.analysis.file_hash == now.sha256 == sha256_of(now.path)
+    assert not now.has_preview
+    assert not heat.preview_path.exists()
+    assert [subtitle.name for subtitle in now.subtitles.all()] == ["Heat (1995).en.srt"]
+    assert "another file" in browser_client.get(f"/checks/{check.pk}/listen/").text
+    assert "Changed" not in ingest(drive)
+
+
+def test_new_tags_leave_the_users_choices(heat, drive):
+    with heat.path.open("ab") as file:
+        file.write(b"TAG" + b"Heat".ljust(125, b"\0"))
+    ingest(drive, None, "--wait")
+    now = Movie.objects.get(pk=heat.pk)
+    assert now.sha256 != heat.sha256
+    assert (now.result.pk != heat.result.pk, now.result.excluded_seconds) == (True, 1)
+
+
+def test_a_file_that_has_become_a_copy_of_another_film_is_refused(heat, drive):
+    heat.path.write_bytes((drive / "t03.flac").read_bytes())
+    with pytest.raises(CommandError, match=": 1"):
+        ingest(drive, None, "--wait")
+    assert "a copy of t03" in Analysis.objects.get(state="failed").error
+    assert Movie.objects.get(pk=heat.pk).result == heat.result
+
+
+def test_a_file_that_is_still_being_copied_gets_no_figure(drive):
+    ingest(drive)
+    analysis = Analysis.objects.claim_next("worker")
+
+    def copy_more(execute, *query):
+        with analysis.movie.path.open("ab") as file:
+            file.write(bytes(10))
+        return execute(*query)
+
+    analysis.movie.refresh_from_db()
+    with connection.execute_wrapper(copy_more):
+        assert not listening.listen(analysis)
+    assert "still being copied" in Analysis.objects.get(pk=analysis.pk).error
 
 
 @pytest.mark.parametrize("rows", ["Heat,1995,Crime\nHEAT,1995,Comedy", "Heat,1996,Crime"])
