@@ -18,7 +18,7 @@ from analysis.intake.matching import FilmIndex
 from analysis.models import Analysis, Movie, User
 from analysis.models.jobs import State
 from analysis.sample import SAMPLE, SAMPLE_SHA256
-from analysis.titles import suggest
+from analysis.titles import disc_of, suggest
 from ml.errors import InputError
 from ml.fusion.settings import FusionSettings
 from ml.voice.system import DEFAULT
@@ -47,7 +47,8 @@ def add_film(file: str, file_name: str, sha256: str, user: User | None) -> Movie
 
 def new_film(file: str, file_name: str, user: User | None) -> Movie:
     """Not yet saved."""
-    title, year = suggest(file_name)
+    disc = disc_of(Path(file).parent)  # whose files have only numbers for names
+    title, year = suggest(disc.name + Path(file).suffix if disc else file_name)
     imdb_id = re.search(r"tt\d{7,10}", f"{file_name} {Path(file).parent.name}")
     movie = Movie(file=file, file_name=file_name[-255:], title=title, year=year, added_by=user)
     movie.size, movie.imdb_id = movie.path.stat().st_size, imdb_id[0] if imdb_id else ""

@@ -8,6 +8,7 @@ from django.db import transaction
 
 from analysis import library
 from analysis.hashes import same_film, sha256_of
+from analysis.intake.extras import extras_among
 from analysis.intake.folders import attach_subtitles, find_films
 from analysis.intake.matching import FilmIndex, Found
 from analysis.models import Field, Genre, Movie, User
@@ -20,6 +21,7 @@ class Plan:
     known: list[Movie] = field(default_factory=list)
     moved: list[Movie] = field(default_factory=list)
     changed: list[Movie] = field(default_factory=list)  # known films whose file is another now
+    extras: list[Path] = field(default_factory=list)
     subtitles: list[tuple[Movie, list[Path]]] = field(default_factory=list)
     problems: list[str] = field(default_factory=list)
     matches: list[tuple[SheetRow, Found]] = field(default_factory=list)
@@ -66,6 +68,9 @@ class Plan:
     ) -> None:
         paths, self.problems = find_films(folder, roots)
         by_path = {movie.file: movie for movie in films}
+        self.extras = [path for path in extras_among(paths) if str(path) not in by_path]
+        for path in self.extras:
+            del paths[path]
         gaps = [movie for movie in films if not movie.size]
         by_size: dict[int, list[Movie]] = {}
         stored = {movie.pk: movie for movie in films}

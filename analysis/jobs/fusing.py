@@ -8,6 +8,7 @@ from django.db import InterfaceError, OperationalError, transaction
 from analysis.jobs.heartbeat import UNEXPECTED
 from analysis.models import Analysis, ChannelVerdict, Movie, Prediction, Result
 from analysis.models.jobs import State
+from analysis.titles import is_a_part
 from ml.channels import Mix
 from ml.fusion.fuse import Fusion, fuse
 from ml.fusion.settings import FusionSettings
@@ -18,6 +19,11 @@ from ml.systems import usual_method
 from ml.voice.frames import Frames
 from ml.voice.hearing import HeardTrack
 from ml.voice.segmenter import Segmenter
+
+ONLY_A_PART = (
+    "By its name, this file is only a part of a film, so it counts as cut short. "
+    "Join the parts into one file, and add that."
+)
 
 logger = logging.getLogger(__name__)
 
@@ -62,6 +68,7 @@ def heard_tracks(analysis: Analysis) -> list[HeardTrack]:
 
 def _store(analysis: Analysis, settings: FusionSettings, fusion: Fusion) -> None:
     strata = Strata.of(fusion.segments, fusion.duration, settings.excluded_spans)
+    is_part = is_a_part(analysis.movie.file_name, analysis.movie.size)
     result = Result.objects.create(
         analysis=analysis,
         settings=asdict(settings),
@@ -72,8 +79,8 @@ def _store(analysis: Analysis, settings: FusionSettings, fusion: Fusion) -> None
             default=None,
         ),
         duration=fusion.duration,
-        cut_short=fusion.cut_short,
-        warnings=fusion.warnings,
+        cut_short=fusion.cut_short or is_part,
+        warnings=[*fusion.warnings, ONLY_A_PART] if is_part else fusion.warnings,
         stratum_seconds=strata.seconds.tolist(),
         female_share=fusion.totals.female_share,
         original_share=fusion.original_totals.female_share,

@@ -8,8 +8,10 @@ from django.db import connection
 
 from analysis import checking, library, tasks
 from analysis.hashes import sha256_of
+from analysis.intake.extras import extras_among
 from analysis.jobs import listening
 from analysis.models import AllowedFolder, Analysis, Movie
+from analysis.titles import is_a_part
 from benchmarks.media_files import TrackToWrite, write_film
 from ml.fusion.settings import FusionSettings
 from tests.sounds import voice
@@ -167,6 +169,62 @@ def test_a_file_that_is_still_being_copied_gets_no_figure(drive):
     with connection.execute_wrapper(copy_more):
         assert not listening.listen(analysis)
     assert "still being copied" in Analysis.objects.get(pk=analysis.pk).error
+
+
+@pytest.mark.parametrize(
+    ("films", "small_films", "extras"),
+    [
+        ("Heat (1995).mkv|Up.mkv", "", "Heat (1995)-trailer.mp4|up - Featurette 2.mkv"),
+        ("Heat/heat.mkv", "", "Heat/trailer.mp4|Heat/Sample/h.mkv|Heat/Behind The Scenes/a.mkv"),
+        ("Heat/Heat.1995.1080p.mkv|Heat/Heat.1995.720p.mkv", "", "Heat/grp-heat.sample.mkv"),
+        ("BDMV/STREAM/00001.m2ts", "", "BDMV/STREAM/00002.m2ts"),
+        ("VIDEO_TS/VTS_01_1.VOB", "", "VIDEO_TS/VIDEO_TS.VOB|VIDEO_TS/VTS_02_1.VOB"),
+        ("Heat.mkv|Up.mkv", "sample.mp4|Jaws-trailer.mkv|Trailers/Heat.mkv|Interviews/a.wav", ""),
+        ("Heat.mkv", "The Interview.mkv|The.Extra.mkv|Shorts/Piper.mkv|Trailer Park Boys.mkv", ""),
+        ("Heat.mkv|sample.mkv|STREAM/a.ts", "STREAM/b.ts", ""),
+        ("Heat-trailer.mkv", "Up-trailer.mkv", ""),
+    ],
+)
+def test_extras_are_told_from_films(films, small_films, extras, tmp_path):
+    def write(names, size):
+        paths = [tmp_path / name for name in names.split("|") if name]
+        for path in paths:
+            path.parent.mkdir(parents=True, exist_ok=True)
+            path.write_bytes(bytes(size))
+        return paths
+
+    expected = write(extras, 10)
+    assert extras_among(expected + write(films, 100) + write(small_films, 10)) == expected
+
+
+@pytest.mark.parametrize(
+    ("name", "size", "expected"),
+    [
+        ("Heat.1995.CD1.avi", 1, True),
+        ("heat_cd 2.avi", 1, True),
+        ("VTS_01_1.VOB", 1_073_709_056, True),
+        ("vts_01_2.vob", 1, True),
+        ("VTS_01_1.VOB", 400_000_000, False),
+        ("ABCD 2 (2015).mkv", 1, False),
+        ("Kill Bill Vol 2.mkv", 1, False),
+        ("HEAT_DISC1_t00.mkv", 1, False),
+    ],
+)
+def test_a_films_parts_are_known_by_name(name, size, expected):
+    assert is_a_part(name, size) is expected
+
+
+def test_trailers_and_halves_do_not_count_as_films(drive):
+    write_film(drive / "Heat (1995)-trailer.flac", [TrackToWrite(voice("female")[:8000])])
+    for number, gender in enumerate(["female", "male"], 1):
+        write_film(drive / f"Up.2009.CD{number}.flac", [TrackToWrite(voice(gender))])
+    (disc := drive / "Jaws.1975" / "BDMV" / "STREAM").mkdir(parents=True)
+    write_film(disc / "00800.m2ts", [TrackToWrite(voice("male"), "ac3", 48_000)])
+    assert "An extra, so not added" in ingest(drive, None, "--wait")
+    assert {title: row["left_out_because"] for title, row in exported().items()} == {
+        **dict.fromkeys(["Heat", "amelie", "t03", "Jaws"], ""),
+        **dict.fromkeys(["Up CD1", "Up CD2"], "Cut short"),
+    }
 
 
 @pytest.mark.parametrize("rows", ["Heat,1995,Crime\nHEAT,1995,Comedy", "Heat,1996,Crime"])

@@ -49,6 +49,7 @@ class Command(BaseCommand):
     def _report(self, plan: Plan, list_matches: bool) -> None:
         lines = [
             f"New films: {len(plan.new)}. Already in the library: {len(plan.known)}.",
+            *(f"An extra, so not added: {path}" for path in plan.extras),
             *(f"Changed, so analysed again: {movie.file_name}" for movie in plan.changed),
             *plan.problems,
         ]

@@ -1,0 +1,39 @@
+"""Trailers, samples and bonus features, as Plex, Jellyfin and discs keep them beside a film."""
+
+import re
+from collections import defaultdict
+from collections.abc import Collection
+from pathlib import Path
+
+from analysis.titles import disc_of, suggest
+
+_KINDS = "trailer|sample|extra|featurette|interview|behindthescenes|deleted|deletedscene"
+_NAME = re.compile(rf"(?i)(|.*?\S)(^|\.(?=trailer|sample)| ?- ?)({_KINDS}) ?\d*")
+_FOLDER = re.compile(rf"(?i)({_KINDS}|behind the scene|deleted scene)s?|bonus")
+LARGEST_SHARE = 0.25  # of its film's size
+
+
+def extras_among(paths: Collection[Path]) -> list[Path]:
+    """Only those that have their film, so that a folder of trailers can still be studied."""
+    sizes = {path: path.stat().st_size for path in paths}
+    by_stem: dict[tuple[Path, str], int] = {}
+    by_folder: dict[Path, list[Path]] = defaultdict(list)
+    for path in paths:
+        if not _NAME.fullmatch(path.stem):
+            by_stem[path.parent, path.stem.casefold()] = sizes[path]
+            by_folder[path.parent].append(path)
+    folder_of_one_film = {
+        folder: max(sizes[film] for film in films)
+        for folder, films in by_folder.items()
+        if disc_of(folder) or len({suggest(film.name) for film in films}) == 1
+    }
+
+    def size_of_its_film(path: Path) -> int:
+        folder, named = path.parent, _NAME.fullmatch(path.stem)
+        if _FOLDER.fullmatch(folder.name):
+            return folder_of_one_film.get(folder.parent, 0)
+        if named and (size := by_stem.get((folder, named[1].casefold()))):
+            return size
+        return folder_of_one_film.get(folder, 0) if named or disc_of(folder) else 0
+
+    return [path for path in paths if sizes[path] < LARGEST_SHARE * size_of_its_film(path)]
