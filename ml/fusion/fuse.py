@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from ml.channels import Channel, Mix
 from ml.clock import FRAME_RATE
 from ml.fusion.combiner import Combiner
-from ml.fusion.losses import describe_losses, lost_ending
+from ml.fusion.losses import describe_losses, is_cut_short
 from ml.fusion.placement import Placed, place
 from ml.fusion.roles import ranked, says_dub, tagged_role
 from ml.fusion.settings import FusionSettings
@@ -81,7 +81,7 @@ def fuse(
         original_totals=reports[0].totals,
         channels=sorted(reports, key=lambda report: report.channel.track),
         warnings=_warnings(placed, reports, settings),
-        cut_short=bool(lost_ending(original.heard, declared_duration)),
+        cut_short=is_cut_short(original.heard, declared_duration),
     )
 
 

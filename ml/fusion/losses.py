@@ -8,9 +8,17 @@ from ml.voice.hearing import HeardTrack
 NOTICEABLE_GAPS = 0.2  # s, in all
 LATE_START = 2.0  # s
 LONG_SILENCE = 10.0  # s
+MOST_MISSING = 0.15  # of a film's length
 
 
-def lost_ending(heard: HeardTrack, film_duration: float | None) -> float:
+def is_cut_short(heard: HeardTrack, film_duration: float | None) -> bool:
+    """Also where much of the middle is gone, as in a download that never finished."""
+    coverage = heard.coverage
+    has_holes = coverage.missing > MOST_MISSING * coverage.end
+    return has_holes or bool(_lost_ending(heard, film_duration))
+
+
+def _lost_ending(heard: HeardTrack, film_duration: float | None) -> float:
     """Seconds missing from the end; 0 for a whole track. The duration is the one declared."""
     end = heard.coverage.end
     own_end = heard.track.declared_end
@@ -25,7 +33,7 @@ def lost_ending(heard: HeardTrack, film_duration: float | None) -> float:
 def describe_losses(heard: HeardTrack, film_duration: float | None) -> list[str]:
     coverage = heard.coverage
     losses = []
-    if lost := lost_ending(heard, film_duration):
+    if lost := _lost_ending(heard, film_duration):
         losses.append(
             f"The audio is cut short: it ends at {clock_time(coverage.end)} of "
             f"{clock_time(coverage.end + lost)}, so {spoken_length(lost)} were not analysed."

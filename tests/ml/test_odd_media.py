@@ -80,6 +80,7 @@ def test_a_gap_shifts_nothing_and_is_reported(tmp_path):
     result = analyse(write_film(tmp_path / "f.mkv", [track]))
     assert error_of(result, without(TRUTH, [(16, 20)])) < 0.03
     assert result.warnings == ["The audio has gaps: 4.0 s are missing."]
+    assert not result.cut_short
 
 
 def test_layout_rate_and_clock_change_mid_stream(tmp_path):
@@ -145,6 +146,20 @@ def test_half_a_film_never_passes_as_whole(name, codec, video, tmp_path):
     assert result.cut_short
     assert "cut short" in result.warnings[0]
     assert " of 0:40, so " in result.warnings[0]
+
+
+@pytest.mark.parametrize(
+    ("name", "codec"),
+    [("f.mkv", "ac3"), ("f.mp4", "aac"), ("f.ts", "ac3"), ("f.avi", "ac3"), ("f.flac", "flac")],
+)
+def test_a_film_with_a_hole_in_its_file_never_passes_as_whole(name, codec, tmp_path):
+    film = write_film(tmp_path / name, [TrackToWrite(scene(), codec, 48_000)])
+    whole = film.read_bytes()
+    third = len(whole) // 3
+    film.write_bytes(whole[:third] + bytes(third) + whole[2 * third :])
+    result = analyse(film)
+    assert result.cut_short
+    assert result.warnings
 
 
 def test_half_an_mp4(tmp_path):
