@@ -1,3 +1,4 @@
+import gc
 import threading
 from argparse import ArgumentParser
 from typing import Any
@@ -41,6 +42,7 @@ class Command(BaseCommand):
             call_command("migrate", verbosity=0)
 
         def open_the_site() -> None:
+            gc.freeze()  # or every other view of a long film would wait for a scan of all modules
             threading.Thread(target=server.run, daemon=True).start()
             local = f"http://{'127.0.0.1' if host == '0.0.0.0' else host}:{port}"
             self._announce(f"https://{settings.ALLOWED_HOSTS[0]}" if settings.HTTPS else local)
