@@ -134,8 +134,9 @@ def remove_media(movie: Movie) -> None:
     """Results and labels stay. A file that was read in place is left where it is."""
     cancel_analysis(movie)
     Movie.objects.filter(pk=movie.pk).update(file="", preview_track=None)
-    for path in (movie.preview_path, movie.peaks_path, *([movie.path] if movie.owns_file else [])):
-        transaction.on_commit(partial(path.unlink, missing_ok=True))
+    transaction.on_commit(movie.delete_preview_files)
+    if movie.owns_file:
+        transaction.on_commit(partial(movie.path.unlink, missing_ok=True))
 
 
 @transaction.atomic

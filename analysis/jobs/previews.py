@@ -36,8 +36,7 @@ def make_next() -> None:
             track = movie.result.original_track
             write_preview(movie.path, track, movie.preview_path, movie.peaks_path)
             if not row.update(preview_track=track, preview_claimed=None):  # gone meanwhile
-                movie.preview_path.unlink(missing_ok=True)
-                movie.peaks_path.unlink(missing_ok=True)
+                movie.delete_preview_files()
             return
 
 

@@ -1,6 +1,5 @@
 """A file that is read in place may have become another: a finished copy, a new cut, new tags."""
 
-from functools import partial
 from typing import NamedTuple, Self
 
 from django.db import transaction
@@ -31,8 +30,7 @@ def adopt(movie_id: int, file: FileIdentity, info: MediaInfo) -> None:
     if movie.sha256 in (None, file.sha256):
         return
     row.update(preview_track=None, preview_claimed=None)
-    for path in (movie.preview_path, movie.peaks_path):
-        transaction.on_commit(partial(path.unlink, missing_ok=True))
+    transaction.on_commit(movie.delete_preview_files)
     movie.subtitles.exclude(stream=None).delete()
     if not _choices_still_fit(movie, info):
         row.update(fusion_settings={})

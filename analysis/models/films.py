@@ -136,6 +136,10 @@ class Movie(models.Model):
     def has_preview(self) -> bool:
         return self.result is not None and self.preview_track == self.result.original_track
 
+    def delete_preview_files(self) -> None:
+        self.preview_path.unlink(missing_ok=True)
+        self.peaks_path.unlink(missing_ok=True)
+
     @cached_property
     def playable_type(self) -> str | None:
         """Its media type, if browsers show its picture and play the track that we measured."""
