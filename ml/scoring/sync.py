@@ -50,11 +50,12 @@ def estimate_sync(spans: Sequence[Span], speech: Sequence[Span]) -> Sync:
     steps = int(end / STEP) + 2
     reach = min(round(LARGEST_OFFSET / STEP), steps // 2)
     size = 1 << (steps + reach).bit_length()
-    heard, edges = _signal(np.array(speech), steps), np.array(spans)
+    times = (np.arange(steps) + 0.5) * STEP
+    heard = _signal(speech, times)
     spectrum = np.fft.rfft(heard, size)
     best = Sync()
     for conversion, rate in RATES.items():
-        marked = _signal(edges * rate, steps)
+        marked = _signal(spans, times / rate)
         products = np.fft.irfft(spectrum * np.fft.rfft(marked, size).conj(), size)
         scale = np.sqrt(np.square(heard).sum() * np.square(marked).sum()) + 1e-9
         fits = np.roll(products, reach)[: 2 * reach + 1] / scale
@@ -73,7 +74,7 @@ def estimate_sync(spans: Sequence[Span], speech: Sequence[Span]) -> Sync:
     )
 
 
-def _signal(spans: Floats, steps: int) -> Floats:
-    """Whether each step lies in a span, less the mean."""
-    inside = covered(spans.tolist(), (np.arange(steps) + 0.5) * STEP).astype(np.float32)
+def _signal(spans: Sequence[Span], times: Floats) -> Floats:
+    """Whether each time lies in a span, less the mean."""
+    inside = covered(spans, times).astype(np.float32)
     return np.asarray(inside - inside.mean())
