@@ -1,26 +1,14 @@
 """The database row is the truth, whatever happens to messages and workers."""
 
-from concurrent.futures import ThreadPoolExecutor
 from datetime import timedelta
 
 import pytest
-from django.db import connection
 from django.utils import timezone
 
 from analysis import library, tasks
 from analysis.jobs import fusing, listening
 from analysis.models import Analysis, Movie, Prediction, Result
-
-
-def at_once(action, times):
-    def in_own_connection(_):
-        try:
-            return action()
-        finally:
-            connection.close()
-
-    with ThreadPoolExecutor(times) as pool:
-        return list(pool.map(in_own_connection, range(times)))
+from tests.threads import at_once
 
 
 def let_the_heartbeat_go_stale():

@@ -2,7 +2,6 @@
 
 import csv
 import io
-from concurrent.futures import ThreadPoolExecutor
 from itertools import count, islice
 
 import pytest
@@ -14,17 +13,7 @@ from analysis.jobs import fusing
 from analysis.models import Genre, Movie, Token
 from analysis.snapshots import snapshot
 from ml.fusion.settings import FusionSettings
-
-
-def in_another_connection(action):
-    def run():
-        try:
-            action()
-        finally:
-            connection.close()
-
-    with ThreadPoolExecutor(1) as pool:
-        pool.submit(run).result()
+from tests.threads import at_once
 
 
 class FusionBeforeQuery:
@@ -33,7 +22,7 @@ class FusionBeforeQuery:
 
     def __call__(self, execute, *query):
         if self.left == 0:
-            in_another_connection(lambda: fusing.make_result(self.analysis_id))
+            at_once(lambda: fusing.make_result(self.analysis_id), times=1)
         self.left -= 1
         return execute(*query)
 
@@ -79,7 +68,7 @@ def test_a_snapshot_refuses_writes_and_leaves_later_ones_alone(transactional_db)
 def test_a_streamed_export_agrees_with_itself(browser_client, user, run_jobs):
     library.add_sample(user)
     response = browser_client.get("/exports/films.csv")
-    in_another_connection(run_jobs)
+    at_once(run_jobs, times=1)
     (row,) = csv.DictReader(io.StringIO(response.getvalue().decode("utf-8-sig")))
     assert (row["left_out_because"] == NOT_ANALYSED) == (row["female_share"] == "")
 
