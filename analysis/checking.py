@@ -14,9 +14,9 @@ from analysis.models.checks import basis_of
 from analysis.models.films import language_name
 from ml.arrays import Floats
 from ml.errors import InputError
+from ml.sampling.design import STRATA, Strata, clips_for, draw
+from ml.sampling.estimate import Heard, corrected_share, corrected_speaking_time
 from ml.scoring.agreement import cohens_kappa
-from ml.spotcheck.design import STRATA, Strata, clips_for, draw
-from ml.spotcheck.estimate import Heard, corrected_share, corrected_speaking_time
 from ml.statistics import Estimate
 from ml.totals import share
 

@@ -32,15 +32,15 @@ class Row(NamedTuple):
     pending: bool = False
 
     @classmethod
-    def of(cls, segment: Segment) -> "Row":
+    def of(cls, segment: Segment) -> Row:
         return cls(segment.start, segment.end, segment.label.value, segment.confidence)
 
     @classmethod
-    def unlabelled(cls, start: float, end: float, text: str = "") -> "Row":
+    def unlabelled(cls, start: float, end: float, text: str = "") -> Row:
         return cls(start, end, Annotation.PENDING_LABEL.value, 1, text, pending=True)
 
     @classmethod
-    def parse(cls, values: Any) -> "Row":
+    def parse(cls, values: Any) -> Row:
         """From JSON that a browser sent."""
         start, end, label, confidence, text, pending = values
         row = cls(

@@ -92,7 +92,7 @@ class Comparison:
     pairs: list[tuple[Row, Label]]
 
     @classmethod
-    def of(cls, first: AnnotationSet, second: AnnotationSet) -> "Comparison":
+    def of(cls, first: AnnotationSet, second: AnnotationSet) -> Comparison:
         rows = rows_of(first.annotations.all())
         outside = [
             Segment(start, end, Label.IGNORE)
@@ -159,7 +159,7 @@ class Review:
     share: float | None
 
     @classmethod
-    def of(cls, movie: Movie, predictions: list[Segment]) -> "Review | None":
+    def of(cls, movie: Movie, predictions: list[Segment]) -> Review | None:
         own = movie.annotation_sets.filter(kind=AnnotationSet.Kind.CORRECTIONS).first()
         if not (corrections := own.annotations.segments() if own else []):
             return None

@@ -21,7 +21,7 @@ from analysis.sample import SAMPLE, SAMPLE_SHA256
 from analysis.titles import disc_of, suggest
 from ml.errors import InputError
 from ml.fusion.settings import FusionSettings
-from ml.voice.system import DEFAULT
+from ml.speech.system import DEFAULT
 
 WHY_NOT_STARTED = (
     "A film needs its media, takes one analysis at a time, and is not compared with its own system."

@@ -17,7 +17,7 @@ from analysis.models import SpotCheck, Study
 from analysis.models.checks import basis_of
 from analysis.snapshots import snapshot
 from ml.errors import InputError
-from ml.spotcheck.design import STRATA
+from ml.sampling.design import STRATA
 
 _RUN = ("system", "versions", "settings", "model_hash", "file_hash")
 

@@ -8,9 +8,9 @@ from django.db.models import Max
 
 from analysis.models import Adaptation, Movie, Result
 from ml.errors import InputError
+from ml.speech.graphs import cache_folder
+from ml.speech.system import System
 from ml.systems import SYSTEMS
-from ml.voice.graphs import cache_folder
-from ml.voice.system import System
 
 _ACCEPTED = Adaptation.objects.exclude(accepted=None)
 

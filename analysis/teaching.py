@@ -31,7 +31,7 @@ class Material:
     left_out: list[tuple[str, str]] = field(default_factory=list)  # title and reason
 
     @classmethod
-    def of(cls, adaptation: Adaptation) -> "Material":
+    def of(cls, adaptation: Adaptation) -> Material:
         """In an order that is fixed, but has nothing to do with the films."""
         material, works = cls(), set()
         for movie in candidates(adaptation.source, adaptation.collection).order_by("sha256"):

@@ -9,7 +9,6 @@ from pathlib import Path
 import numpy as np
 
 from benchmarks.bench import Bench, known, shown
-from benchmarks.media_files import TrackToWrite, write_film
 from benchmarks.peer import Peer
 from ml.arrays import Floats
 from ml.clock import SAMPLE_RATE
@@ -23,6 +22,7 @@ from ml.totals import seconds_by_label
 from ml.training.calibration import are_right
 from ml.training.conversations import Line, adults, over_sound, reference
 from ml.training.corpus import Clip
+from tests.support.media_files import TrackToWrite, write_film
 
 COLLAR = 0.3
 LINES_PER_FILE = 130  # the peer's memory grows with a file's length

@@ -8,16 +8,16 @@ import scipy.signal
 from numpy.random import Generator
 
 from benchmarks.bench import Bench, known, shown
-from benchmarks.media_files import TrackToWrite, write_film
 from ml.arrays import Floats
 from ml.clock import SAMPLE_RATE, to_samples
 from ml.cues import Cue
 from ml.scoring.confusion import Confusion
+from ml.speech.system import DEFAULT, System
 from ml.training import effects
 from ml.training.adaptation import adapt, score
 from ml.training.conversations import LEVEL, adults, over_sound, reference
 from ml.training.labelled_films import LabelledFilm
-from ml.voice.system import DEFAULT, System
+from tests.support.media_files import TrackToWrite, write_film
 
 FILM_SECONDS = 300
 LINES_PER_GENDER = 36  # more than fill a film

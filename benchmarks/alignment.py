@@ -6,15 +6,15 @@ from collections.abc import Sequence
 import numpy as np
 
 from benchmarks.bench import Bench, shown
-from benchmarks.media_files import TrackToWrite, write_film
 from ml.arrays import Floats
+from ml.baselines.alignment import Aligner
 from ml.clock import SAMPLE_RATE, to_samples
 from ml.cues import Cue
 from ml.formats.subtitles import read_subtitles
-from ml.papers.alignment import Aligner
 from ml.scoring.confusion import Confusion
 from ml.segments import Label, Segment
 from ml.training.conversations import dialogue, reference, set_level, soundscape
+from tests.support.media_files import TrackToWrite, write_film
 
 LINES = 60
 TRANSCRIBER = "openai/whisper-base"

@@ -10,12 +10,12 @@ from numpy.random import Generator
 from benchmarks.bench import Bench
 from ml.arrays import Floats
 from ml.formats.labels import read_labels
+from ml.sampling.design import Strata, allocate
+from ml.sampling.estimate import Heard, corrected_share
 from ml.segments import GENDERS, Label, Segment
-from ml.spotcheck.design import Strata, allocate
-from ml.spotcheck.estimate import Heard, corrected_share
+from ml.speech.system import DEFAULT
 from ml.timeline import CODES, flattened, label_codes, pieces, spans_of, without
 from ml.training.conversations import adults, frames_of, over_sound, reference
-from ml.voice.system import DEFAULT
 
 SHARES = (0.05, 0.2, 0.4, 0.6)
 CLIPS = (50, 200, 1000)
@@ -139,7 +139,7 @@ def _table(truth: Sequence[Segment], found: Sequence[Segment], duration: float) 
 
 
 def _true_share(table: Floats) -> float:
-    return table[:, Heard.FEMALE].sum() / table[:, : len(GENDERS)].sum()
+    return float(table[:, Heard.FEMALE].sum() / table[:, : len(GENDERS)].sum())
 
 
 def _simulate(table: Floats, clips: int) -> tuple[float, float, float]:

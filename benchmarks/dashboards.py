@@ -80,7 +80,7 @@ def _measure() -> None:
     from django.test.utils import CaptureQueriesContext
 
     from analysis.models import User
-    from benchmarks.invented_library import invent_films
+    from tests.support.invented_library import invent_films
 
     def seconds(page: str) -> float:
         started = time.perf_counter()

@@ -8,7 +8,6 @@ import numpy as np
 from numpy.random import Generator
 
 from benchmarks.bench import Bench
-from benchmarks.media_files import TrackToWrite
 from ml.arrays import Floats
 from ml.clock import SAMPLE_RATE, to_samples
 from ml.media.decode import read_mono
@@ -16,6 +15,7 @@ from ml.segments import GENDERS
 from ml.training.conversations import Line, adults, dialogue, line_of, set_level, soundscape
 from ml.training.corpus import Clip, voice_activity
 from ml.training.effects import gain
+from tests.support.media_files import TrackToWrite
 
 LINES = 80
 BACKGROUND = (-6, 9)  # dB over the voice, in the mono mix

@@ -9,7 +9,6 @@ import numpy as np
 from benchmarks import dubbed_films
 from benchmarks.bench import Bench, known, shown
 from benchmarks.dubbed_films import DubbedFilm
-from benchmarks.media_files import TrackToWrite, write_film
 from ml.fusion.fuse import fuse
 from ml.fusion.rover import rover
 from ml.fusion.settings import FusionSettings, Method
@@ -18,9 +17,10 @@ from ml.pipeline import analyse
 from ml.scoring.confusion import Confusion
 from ml.scoring.cues import CueScores
 from ml.segments import GENDERS, Label, Segment
+from ml.speech.detection import detect_speech
+from ml.speech.system import DEFAULT
 from ml.training.conversations import reference
-from ml.voice.hearing import hear
-from ml.voice.system import DEFAULT
+from tests.support.media_files import TrackToWrite, write_film
 
 MONO, CENTRE, FUSED = "Original's mono", "Original's centre", "Default fusion"
 STEREO_ROWS = {
@@ -46,7 +46,7 @@ class Scores:
     collared: Confusion
     whole: Confusion
 
-    def __add__(self, other: "Scores") -> "Scores":
+    def __add__(self, other: Scores) -> Scores:
         return Scores(
             self.cues + other.cues, self.collared + other.collared, self.whole + other.whole
         )
@@ -134,7 +134,7 @@ def main(bench: Bench) -> None:
 def _score(bench: Bench, film: DubbedFilm, rows: Mapping[str, FusionSettings]) -> dict[str, Scores]:
     path = write_film(bench.folder("fusion") / f"{film.name}.mkv", film.tracks)
     info = probe(path)
-    heard = hear(path, info, info.tracks, DEFAULT)
+    heard = detect_speech(path, info, info.tracks, DEFAULT)
     truth, span = reference(film.lines), (0, info.estimated_duration)
     cues = [Segment(line.start, line.end, Label(line.clip.facts["gender"])) for line in film.lines]
     scores = {}

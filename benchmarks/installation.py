@@ -12,7 +12,7 @@ import psycopg2
 import requests
 
 from benchmarks.bench import MEDIAGENDER
-from benchmarks.running_site import free_port, wait_for
+from tests.support.running_site import free_port, wait_for
 
 _MAKE_TOKEN = "print(Token.issue(User.objects.create_superuser('ada'), 'benchmark'))"
 _ACTIVE = "SELECT count(*) FROM analysis_analysis WHERE state IN ('queued', 'running', 'fusing')"

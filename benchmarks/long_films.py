@@ -8,9 +8,9 @@ import numpy as np
 
 from benchmarks import dubbed_films
 from benchmarks.bench import Bench
-from benchmarks.media_files import TrackToWrite, write_film
 from ml.clock import SAMPLE_RATE
 from ml.training.conversations import adults, over_sound
+from tests.support.media_files import TrackToWrite, write_film
 
 REEL_SECONDS = 720
 LANGUAGES = ("eng", "fre", "ger", "spa", "ita")

@@ -8,10 +8,10 @@ import numpy as np
 from benchmarks.bench import Bench, known, shown
 from ml.arrays import Floats
 from ml.scoring.scorecard import Scorecard
+from ml.speech.system import DEFAULT, System
 from ml.systems import HEBBAR, KUMAR, from_file
 from ml.training.conversations import Line, adults, dialogue, frames_of, over_sound, reference
 from ml.training.paper_systems import Trainer
-from ml.voice.system import DEFAULT, System
 
 FILMS = 4  # as many as the paper has
 TABLE_1 = ["vad_accuracy", "vad_precision", "vad_recall", "vad_equal_error_rate", "vad_f1"]

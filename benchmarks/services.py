@@ -12,7 +12,7 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
 
-from benchmarks.running_site import free_port
+from tests.support.running_site import free_port
 
 
 class Postgres:

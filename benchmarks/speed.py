@@ -9,7 +9,7 @@ from pathlib import Path
 from benchmarks.bench import MEDIAGENDER, Bench, run_measured
 from benchmarks.long_films import disc, stereo_film
 from benchmarks.peer import Peer
-from ml.voice.system import prepare_default
+from ml.speech.system import prepare_default
 
 FUSED = "2 h, three 5.1 tracks"
 

@@ -16,8 +16,6 @@ import requests
 from analysis.sample import SAMPLE
 from benchmarks.bench import Bench
 from benchmarks.installation import Installation
-from benchmarks.media_files import TrackToWrite, write_film
-from benchmarks.running_site import wait_for
 from benchmarks.services import services
 from ml.formats.film_sheet import read_film_sheet
 from ml.formats.labels import read_labels
@@ -25,6 +23,8 @@ from ml.formats.subtitles import read_subtitles
 from ml.formats.writers import write_csv, write_subrip
 from ml.media.decode import read_mono
 from ml.segments import Label, Segment
+from tests.support.media_files import TrackToWrite, write_film
+from tests.support.running_site import wait_for
 
 FILMS = 16
 PEOPLE = 20

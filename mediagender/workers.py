@@ -15,7 +15,7 @@ from django.conf import settings
 
 from analysis import models
 from mediagender.celery import app
-from ml.voice.system import prepare_default
+from ml.speech.system import prepare_default
 
 # One analysis uses every core, so a worker runs one at a time. In a forked child it can crash or
 # pass its time limit without taking the worker along; macOS cannot fork safely.

@@ -1,1 +1,1 @@
-"""Who speaks when in a film: media -> voice -> fusion -> scoring. Knows nothing of Django."""
+"""Who speaks when in a film: media -> speech -> fusion -> scoring. Knows nothing of Django."""

@@ -7,9 +7,9 @@ from ml.errors import InputError
 from ml.fusion.fuse import Fusion, fuse
 from ml.fusion.settings import FusionSettings
 from ml.media.probe import MediaInfo, Track, probe
+from ml.speech.detection import detect_speech
+from ml.speech.system import DEFAULT, System
 from ml.systems import usual_method
-from ml.voice.hearing import hear
-from ml.voice.system import DEFAULT, System
 
 
 def analyse(
@@ -21,7 +21,7 @@ def analyse(
 ) -> Fusion:
     """Hears and fuses every audio track, or only `track`, counted from 0."""
     info = probe(Path(path))
-    heard = hear(Path(path), info, readable_tracks(info, track), system, progress)
+    heard = detect_speech(Path(path), info, readable_tracks(info, track), system, progress)
     settings = settings or FusionSettings(usual_method(system.name))
     return fuse(heard, info.declared_duration, system.segmenter, settings)
 

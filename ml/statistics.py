@@ -10,13 +10,15 @@ from scipy.special import ndtri, stdtrit
 
 from ml.arrays import Floats, Mask
 
+type Number = float | np.floating
+
 
 class Estimate(NamedTuple):
     value: float
     low: float | None = None  # too few films, or no variation among them, give no interval
     high: float | None = None
 
-    def within(self, lowest: float, highest: float) -> "Estimate":
+    def within(self, lowest: float, highest: float) -> Estimate:
         if self.low is None or self.high is None:
             return self
         return Estimate(self.value, max(self.low, lowest), min(self.high, highest))
@@ -74,7 +76,7 @@ def slope(x: Floats, y: Floats, controls: Floats | None = None) -> Estimate | No
     return _student(value, variance, len(x) - np.linalg.matrix_rank(gram, hermitian=True) - 1)
 
 
-def _student(value: float, variance: float, freedom: float) -> Estimate:
+def _student(value: Number, variance: Number, freedom: Number) -> Estimate:
     if freedom < 1 or variance < 1e-18:
         return Estimate(float(value))
     half = stdtrit(freedom, 0.975) * np.sqrt(variance)

@@ -4,12 +4,12 @@ from pathlib import Path
 
 from safetensors import SafetensorError, safe_open
 
+from ml.baselines.system import PaperSystem
 from ml.errors import InputError
 from ml.fusion.settings import Method
-from ml.papers.system import PaperSystem
-from ml.voice.system import DEFAULT, System
+from ml.speech.system import DEFAULT, System
 
-_PAPERS = Path(__file__).parent / "papers" / "weights"
+_PAPERS = Path(__file__).parent / "baselines" / "weights"
 
 KUMAR = PaperSystem(
     "kumar2016",
@@ -35,7 +35,7 @@ def from_file(path: Path) -> System:
     try:
         with safe_open(path, "np") as file:
             names, is_ours = file.keys(), "segmenter" in (file.metadata() or {})
-    except (OSError, SafetensorError):
+    except OSError, SafetensorError:
         is_ours = False
     if not is_ours:
         raise InputError(f"{path} is not a file of weights that MediaGender wrote.")

@@ -43,7 +43,7 @@ class Totals:
     @classmethod
     def of(
         cls, segments: Sequence[Segment], duration: float, excluded: Sequence[Span] = ()
-    ) -> "Totals":
+    ) -> Totals:
         """A turn lasts until the other gender speaks or nobody does for a while."""
         segments = without(segments, excluded)
         seconds = seconds_by_label(segments)

@@ -8,7 +8,7 @@ from analysis.library import add_sample
 from analysis.models import Analysis, User
 from analysis.sample import SAMPLE
 from ml.pipeline import analyse
-from ml.voice.system import prepare_default
+from ml.speech.system import prepare_default
 
 pytest_plugins = ["tests.site"]
 

@@ -12,7 +12,7 @@ from django.conf import settings
 from django.db import connection
 from playwright.sync_api import expect, sync_playwright
 
-from benchmarks.running_site import Site
+from tests.support.running_site import Site
 
 
 @pytest.fixture

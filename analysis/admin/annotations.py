@@ -90,13 +90,14 @@ class AnnotationForm(forms.ModelForm):
         self.initial["seen"] = json.dumps(self.before)
 
     def clean(self) -> None:
+        super().clean()
         if (self.cleaned_data["seen"] or "[]") != self.initial["seen"]:
             raise forms.ValidationError("Someone has changed this row meanwhile. Open it again.")
 
 
 def _relabel(label: Label) -> Callable[..., None]:
     def action(
-        model_admin: "AnnotationAdmin", request: HttpRequest, rows: QuerySet[Annotation]
+        model_admin: AnnotationAdmin, request: HttpRequest, rows: QuerySet[Annotation]
     ) -> None:
         model_admin.swap_all(
             request, rows, lambda row: [row._replace(label=label.value, pending=False)]

@@ -4,7 +4,7 @@ from django import forms
 
 from analysis.checking import PRECISIONS, Population
 from analysis.models import Study
-from ml.spotcheck.design import MOST_CLIPS
+from ml.sampling.design import MOST_CLIPS
 
 SECONDS_A_CLIP = 5
 HALF_AN_HOUR = 1800 // SECONDS_A_CLIP  # clips

@@ -103,6 +103,7 @@ class FusionForm(forms.Form):
             )
 
     def clean(self) -> None:
+        super().clean()
         left_out = self._marked("exclude")
         if self.cleaned_data.get("original") in left_out:
             raise forms.ValidationError("The original track cannot be left out.")
@@ -186,6 +187,7 @@ class BulkForm(forms.Form):
         self.fields["system"].choices = systems.choices()  # type: ignore[attr-defined]
 
     def clean(self) -> None:
+        super().clean()
         if self.cleaned_data.get("action") in (
             "collect",
             "uncollect",

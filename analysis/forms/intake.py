@@ -32,6 +32,7 @@ class IntakeForm(forms.Form):
         return Path(text) if (text := self.cleaned_data["folder"]) else None
 
     def clean(self) -> None:
+        super().clean()
         given = self.cleaned_data
         try:
             if given.get("sheet"):

@@ -28,6 +28,7 @@ class SpanForm(forms.Form):
     end = TimeField(label="To")
 
     def clean(self) -> None:
+        super().clean()
         if not self.errors and self.cleaned_data["end"] <= self.cleaned_data["start"]:
             raise forms.ValidationError("The end must come after the start.")
 
@@ -85,6 +86,7 @@ class LabelFilesForm(forms.Form):
     )
 
     def clean(self) -> None:
+        super().clean()
         if self.errors:
             return
         try:
@@ -113,7 +115,7 @@ class ConfirmImportForm(SpanForm):
     field_order = ["name", "kind", "times_from", "author"]
 
     @classmethod
-    def for_labels(cls, labels: Labels, file_names: list[str]) -> "ConfirmImportForm":
+    def for_labels(cls, labels: Labels, file_names: list[str]) -> ConfirmImportForm:
         rows = [(s.start, s.end, s.label, s.confidence) for s in labels.segments]
         initial = {
             "name": file_names[0].rsplit(".", 1)[0].split("_chunk")[0],
@@ -153,5 +155,6 @@ class PairForm(forms.Form):
         self.initial["second"] = sets.last()
 
     def clean(self) -> None:
+        super().clean()
         if not self.errors and self.cleaned_data["first"] == self.cleaned_data["second"]:
             raise forms.ValidationError("Choose two different sets.")

@@ -5,7 +5,7 @@ from django import forms
 from analysis import systems
 from analysis.models import Adaptation
 from analysis.teaching import candidates
-from ml.papers.alignment import can_align
+from ml.baselines.alignment import can_align
 from ml.systems import SYSTEMS
 
 
@@ -35,6 +35,7 @@ class AdaptationForm(forms.ModelForm):
         return self.cleaned_data["name"]
 
     def clean(self) -> None:
+        super().clean()
         source = self.cleaned_data.get("source")
         if (
             source

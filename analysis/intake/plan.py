@@ -32,7 +32,7 @@ class Plan:
     @classmethod
     def of(
         cls, folder: Path | None, rows: list[SheetRow], roots: list[Path] | None, user: User | None
-    ) -> "Plan":
+    ) -> Plan:
         plan, films = cls(), list(Movie.objects.all())
         if folder:
             plan._add_folder(folder, roots, films, user)

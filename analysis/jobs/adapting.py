@@ -9,10 +9,10 @@ from analysis.jobs.heartbeat import Heartbeat, ended_on_failure
 from analysis.models import Adaptation
 from analysis.models.jobs import State
 from analysis.teaching import Material
+from ml.baselines.alignment import Aligner
 from ml.errors import InputError
-from ml.papers.alignment import Aligner
+from ml.speech.system import DEFAULT
 from ml.training import adaptation as training
-from ml.voice.system import DEFAULT
 
 MOST_HELD_OUT = 5
 _TRAINING_PART = 0.8  # of the progress bar

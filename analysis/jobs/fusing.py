@@ -14,11 +14,11 @@ from ml.fusion.fuse import Fusion, fuse
 from ml.fusion.settings import FusionSettings
 from ml.media.decode import Coverage
 from ml.media.probe import Track
-from ml.spotcheck.design import Strata
+from ml.sampling.design import Strata
+from ml.speech.detection import TrackFrames
+from ml.speech.frames import Frames
+from ml.speech.segmenter import Segmenter
 from ml.systems import usual_method
-from ml.voice.frames import Frames
-from ml.voice.hearing import HeardTrack
-from ml.voice.segmenter import Segmenter
 
 ONLY_A_PART = (
     "By its name, this file is only a part of a film, so it counts as cut short. "
@@ -42,7 +42,7 @@ def make_result(analysis_id: int) -> None:
                 unchanged = movie and movie.fusion_settings == analysis.movie.fusion_settings
                 if unchanged and waiting.end(State.DONE):
                     _store(analysis, settings, fusion)
-    except (InterfaceError, OperationalError):
+    except InterfaceError, OperationalError:
         raise  # the sweep asks again
     except Exception:
         logger.exception("Fusing analysis %s failed", analysis_id)
@@ -57,11 +57,11 @@ def _settings(analysis: Analysis) -> FusionSettings:
     return FusionSettings.from_dict(chosen | usual if is_other_system else usual | chosen)
 
 
-def heard_tracks(analysis: Analysis) -> list[HeardTrack]:
-    heard: dict[int, HeardTrack] = {}
+def heard_tracks(analysis: Analysis) -> list[TrackFrames]:
+    heard: dict[int, TrackFrames] = {}
     for channel in analysis.channels.select_related("track").order_by("pk"):
         track = Track(**{field.name: getattr(channel.track, field.name) for field in fields(Track)})
-        entry = heard.setdefault(track.index, HeardTrack(track, Coverage(**channel.coverage), {}))
+        entry = heard.setdefault(track.index, TrackFrames(track, Coverage(**channel.coverage), {}))
         entry.frames[Mix(channel.mix)] = Frames.from_bytes(bytes(channel.frames))
     return list(heard.values())
 

@@ -31,7 +31,7 @@ def ended_on_failure(job: Job) -> Iterator[None]:
         pass
     except InputError as error:
         job.while_ours().end(State.FAILED, str(error))
-    except (InterfaceError, OperationalError):
+    except InterfaceError, OperationalError:
         raise  # the database is away, which is no fault of the job: the sweep starts it again
     except Exception:
         logger.exception("%s failed", job)

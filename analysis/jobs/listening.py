@@ -15,7 +15,7 @@ from analysis.titles import suggest
 from ml.errors import InputError
 from ml.media.embedded import EmbeddedSubtitles
 from ml.media.probe import MediaInfo, probe
-from ml.voice.hearing import HeardTrack, hear
+from ml.speech.detection import TrackFrames, detect_speech
 
 RECORDED_PACKAGES = ("mediagender", "av", "onnxruntime")
 
@@ -31,7 +31,9 @@ def listen(analysis: Analysis) -> bool:
             size = movie.path.stat().st_size
             _describe(analysis, info)
             system, subtitles = system_named(analysis.system), EmbeddedSubtitles()
-            heard = hear(movie.path, info, info.tracks, system, heartbeat.report, subtitles)
+            heard = detect_speech(
+                movie.path, info, info.tracks, system, heartbeat.report, subtitles
+            )
             file = FileIdentity.of(movie)
             if file.size != size:
                 raise InputError("The file changed while it was read. Is it still being copied?")
@@ -61,7 +63,7 @@ def _store(
     analysis: Analysis,
     file: FileIdentity,
     info: MediaInfo,
-    heard: list[HeardTrack],
+    heard: list[TrackFrames],
     subtitles: EmbeddedSubtitles,
 ) -> None:
     system = system_named(analysis.system)

@@ -13,9 +13,9 @@ from ml.fusion.placement import place
 from ml.fusion.settings import FusionSettings, Method
 from ml.scoring.scorecard import Scorecard
 from ml.segments import Segment
-from ml.voice.frames import Frames
-from ml.voice.segmenter import Segmenter
-from ml.voice.system import DEFAULT
+from ml.speech.frames import Frames
+from ml.speech.segmenter import Segmenter
+from ml.speech.system import DEFAULT
 
 Output = tuple[str, bool, list[Segment], Frames | None]
 

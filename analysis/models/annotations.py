@@ -10,10 +10,10 @@ from ml.timeline import Span
 
 
 class AnnotationSetQuerySet(models.QuerySet["AnnotationSet"]):
-    def references(self) -> "AnnotationSetQuerySet":
+    def references(self) -> AnnotationSetQuerySet:
         return self.filter(kind=AnnotationSet.Kind.LABELS, state=AnnotationSet.State.APPROVED)
 
-    def one_a_film(self) -> list["AnnotationSet"]:
+    def one_a_film(self) -> list[AnnotationSet]:
         """The newest of each film, preferring those with gender."""
         return list({own.movie_id: own for own in self.order_by("has_gender", "pk")}.values())
 

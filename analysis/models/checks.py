@@ -15,7 +15,7 @@ def basis_of(result_ids: Iterable[int]) -> str:
 
 
 class SpotCheckQuerySet(models.QuerySet["SpotCheck"]):
-    def of_results(self, result_ids: Iterable[int]) -> "SpotCheck | None":
+    def of_results(self, result_ids: Iterable[int]) -> SpotCheck | None:
         """The finished one with the most clips: chosen by size, never by its figure."""
         return (
             self.filter(basis=basis_of(result_ids), finished__isnull=False).defer("frame").first()

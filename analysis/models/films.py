@@ -151,12 +151,12 @@ class Movie(models.Model):
         return _BROWSER_CONTAINERS.get(self.container) if plays_first and decodes else None
 
     @cached_property
-    def latest_analysis(self) -> "Analysis | None":
+    def latest_analysis(self) -> Analysis | None:
         """The one under way, or else the last to end. Sorted here, to use prefetched rows."""
         return max(self.analyses.all(), key=lambda run: (run.is_active, run.finished), default=None)
 
     @property
-    def active_analysis(self) -> "Analysis | None":
+    def active_analysis(self) -> Analysis | None:
         latest = self.latest_analysis
         return latest if latest and latest.is_active else None
 

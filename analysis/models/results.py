@@ -32,7 +32,7 @@ class Result(models.Model):
     original_share = models.FloatField(null=True, help_text="From the original's mono mix alone.")
     lowest_agreement = models.FloatField(null=True, help_text="Among the channels that were used.")
     original_is_dub = models.BooleanField(help_text="The file itself says so.")
-    stratum_seconds = models.JSONField(help_text="In the order of `ml.spotcheck.design.STRATA`.")
+    stratum_seconds = models.JSONField(help_text="In the order of `ml.sampling.design.STRATA`.")
     # The rest are `ml.totals.Totals`.
     female_seconds = models.FloatField()
     male_seconds = models.FloatField()
@@ -53,7 +53,7 @@ class Result(models.Model):
         super().save(*args, **kwargs)
 
     @cached_property
-    def spot_check(self) -> "SpotCheck | None":
+    def spot_check(self) -> SpotCheck | None:
         """Picked here, so that prefetched rows are used."""
         return next((check for check in self.checks.all() if check.finished), None)
 

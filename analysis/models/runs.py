@@ -42,7 +42,7 @@ class ChannelResult(models.Model):
     analysis = models.ForeignKey(Analysis, models.CASCADE, related_name="channels")
     track = models.ForeignKey(AudioTrack, models.CASCADE, related_name="+")
     mix = models.CharField(max_length=6)
-    frames = models.BinaryField(help_text="`ml.voice.frames.Frames.to_bytes`")
+    frames = models.BinaryField(help_text="`ml.speech.frames.Frames.to_bytes`")
     coverage = models.JSONField(help_text="`ml.media.decode.Coverage`")
 
     class Meta:

@@ -7,7 +7,7 @@ PULSE_EVERY = 5  # s
 
 
 class WorkerQuerySet(models.QuerySet["Worker"]):
-    def alive(self) -> "WorkerQuerySet":
+    def alive(self) -> WorkerQuerySet:
         return self.filter(seen__gt=timezone.now() - timedelta(seconds=4 * PULSE_EVERY))
 
 

@@ -17,7 +17,7 @@ def signed_in(request: HttpRequest) -> User:
     return request.user
 
 
-def as_download(response: Response, file_name: str) -> Response:
+def as_download[Response: HttpResponseBase](response: Response, file_name: str) -> Response:
     response["Content-Disposition"] = (
         content_disposition_header(True, " ".join(file_name.split())) or ""
     )

@@ -33,7 +33,7 @@ def rows(request: HttpRequest, pk: int) -> HttpResponse:
     try:
         change = json.loads(request.body)
         before, after = ([Row.parse(row) for row in change[side]] for side in ("before", "after"))
-    except (KeyError, TypeError, ValueError):
+    except KeyError, TypeError, ValueError:
         return JsonResponse({"error": "That change makes no sense, and was not saved."}, status=400)
     # A row that is drawn out past the set's span takes the span along, or it would not be scored.
     new_edges = {time for row in after for time in row[:2]} - {

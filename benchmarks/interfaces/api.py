@@ -8,7 +8,7 @@ from tusclient.client import TusClient
 
 from benchmarks.installation import Installation
 from benchmarks.interfaces.timings import CLIP, FEATURE, MANY, Timings
-from benchmarks.running_site import wait_for
+from tests.support.running_site import wait_for
 
 
 def time_api(timings: Timings) -> None:

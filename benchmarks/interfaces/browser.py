@@ -14,9 +14,9 @@ from playwright.sync_api import Page, sync_playwright
 from benchmarks.bench import peak_megabytes
 from benchmarks.interfaces.local import ANALYSE
 from benchmarks.interfaces.timings import CLIP, DISC, FEATURE, MANY, Timings
-from benchmarks.running_site import Site
 from ml.formats.labels import read_labels
 from ml.formats.writers import FORMATS, write_subrip
+from tests.support.running_site import Site
 
 UPLOAD_BYTES = 5_000_000_000
 ANNOTATIONS = 1_000_000

@@ -12,9 +12,9 @@ from ml.fusion.fuse import fuse
 from ml.media.probe import probe
 from ml.pipeline import analyse
 from ml.scoring.scorecard import Scorecard
+from ml.speech.detection import detect_speech
+from ml.speech.system import DEFAULT
 from ml.systems import HEBBAR, KUMAR
-from ml.voice.hearing import hear
-from ml.voice.system import DEFAULT
 
 ANALYSE = "Command: analyse"
 
@@ -56,7 +56,7 @@ def time_python(timings: Timings, analysed: Path) -> None:
             info = probe(film)
         if given != DISC:  # which the command and the browser time
             with timings.of("Python: hear", given):
-                heard = hear(film, info, info.tracks, DEFAULT)
+                heard = detect_speech(film, info, info.tracks, DEFAULT)
             with timings.of("Python: fuse", given):
                 fuse(heard, info.declared_duration, DEFAULT.segmenter)
         with timings.of("Python: read and score labels", given):

@@ -13,8 +13,8 @@ from ml.channels import Mix
 from ml.clock import to_frames
 from ml.fusion.rover import vote
 from ml.segments import GENDERS, Segment
-from ml.voice.frames import Frames
-from ml.voice.segmenter import Segmenter
+from ml.speech.frames import Frames
+from ml.speech.segmenter import Segmenter
 
 CENTRE_WEIGHT = 0.8
 OFF_CENTRE = 2.0  # log-odds at which the mono mix alone proves speech, as of an off-screen voice

@@ -10,9 +10,9 @@ from ml.fusion.placement import Placed
 from ml.fusion.rover import rover
 from ml.fusion.settings import FusionSettings, Method
 from ml.segments import GENDERS, Label, Segment
+from ml.speech.frames import Frames
+from ml.speech.segmenter import Segmenter
 from ml.timeline import one_at_a_time, spans_of, without
-from ml.voice.frames import Frames
-from ml.voice.segmenter import Segmenter
 
 
 class Combiner:

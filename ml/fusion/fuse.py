@@ -12,9 +12,9 @@ from ml.fusion.roles import ranked, says_dub, tagged_role
 from ml.fusion.settings import FusionSettings
 from ml.scoring.confusion import Confusion, ratio
 from ml.segments import GENDERS, Label, Segment
+from ml.speech.detection import TrackFrames
+from ml.speech.segmenter import Segmenter
 from ml.totals import Totals
-from ml.voice.hearing import HeardTrack
-from ml.voice.segmenter import Segmenter
 
 
 @dataclass(frozen=True)
@@ -43,7 +43,7 @@ class Fusion:
 
 
 def fuse(
-    heard: Sequence[HeardTrack],
+    heard: Sequence[TrackFrames],
     declared_duration: float | None,
     segmenter: Segmenter,
     settings: FusionSettings = FusionSettings(),

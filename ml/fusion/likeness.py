@@ -7,7 +7,7 @@ import scipy.fft
 
 from ml.arrays import Floats, Mask, moving_sum, sigmoid
 from ml.clock import FRAME_RATE, to_frames
-from ml.voice.frames import Frames
+from ml.speech.frames import Frames
 
 LARGEST_OFFSET = 60  # s
 SLACK = 1.0  # s that a dubbed line may start before or end after the original
@@ -48,7 +48,7 @@ class Likeness:
     kept: tuple[float | None, ...]  # of the women's and the men's speech, the share of like gender
 
     @classmethod
-    def of(cls, original: Frames, other: Frames) -> "Likeness":
+    def of(cls, original: Frames, other: Frames) -> Likeness:
         ours, theirs = original.speech > 0, other.speech > 0
         near_ours = moving_sum(ours, to_frames(SLACK)) > 0
         shared = ours & theirs

@@ -3,7 +3,7 @@
 from ml.arrays import runs
 from ml.channels import Mix
 from ml.clock import FRAME_RATE, clock_time, spoken_length
-from ml.voice.hearing import HeardTrack
+from ml.speech.detection import TrackFrames
 
 NOTICEABLE_GAPS = 0.2  # s, in all
 LATE_START = 2.0  # s
@@ -11,14 +11,14 @@ LONG_SILENCE = 10.0  # s
 MOST_MISSING = 0.15  # of a film's length
 
 
-def is_cut_short(heard: HeardTrack, film_duration: float | None) -> bool:
+def is_cut_short(heard: TrackFrames, film_duration: float | None) -> bool:
     """Also where much of the middle is gone, as in a download that never finished."""
     coverage = heard.coverage
     has_holes = coverage.missing > MOST_MISSING * coverage.end
     return has_holes or bool(_lost_ending(heard, film_duration))
 
 
-def _lost_ending(heard: HeardTrack, film_duration: float | None) -> float:
+def _lost_ending(heard: TrackFrames, film_duration: float | None) -> float:
     """Seconds missing from the end; 0 for a whole track. The duration is the one declared."""
     end = heard.coverage.end
     own_end = heard.track.declared_end
@@ -30,7 +30,7 @@ def _lost_ending(heard: HeardTrack, film_duration: float | None) -> float:
     return 0
 
 
-def describe_losses(heard: HeardTrack, film_duration: float | None) -> list[str]:
+def describe_losses(heard: TrackFrames, film_duration: float | None) -> list[str]:
     coverage = heard.coverage
     losses = []
     if lost := _lost_ending(heard, film_duration):

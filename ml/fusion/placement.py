@@ -8,20 +8,20 @@ from ml.fusion.anchored import pooled
 from ml.fusion.likeness import Likeness
 from ml.fusion.roles import Role, aligned, find_original, judge, ranked
 from ml.fusion.settings import FusionSettings
-from ml.voice.frames import Frames
-from ml.voice.hearing import HeardTrack
+from ml.speech.detection import TrackFrames
+from ml.speech.frames import Frames
 
 
 @dataclass(frozen=True)
 class Placed:
-    heard: HeardTrack
+    heard: TrackFrames
     role: Role
     late: int  # frames
     frames: dict[Mix, Frames]
     usable: list[Mix]
 
 
-def place(heard: Sequence[HeardTrack], settings: FusionSettings) -> list[Placed]:
+def place(heard: Sequence[TrackFrames], settings: FusionSettings) -> list[Placed]:
     """The original first."""
     length = max(len(track.frames[Mix.MONO]) for track in heard)
     by_index = {track.track.index: track for track in heard}
@@ -56,7 +56,7 @@ def place(heard: Sequence[HeardTrack], settings: FusionSettings) -> list[Placed]
     return placed
 
 
-def _usable_mixes(heard: HeardTrack) -> list[Mix]:
+def _usable_mixes(heard: TrackFrames) -> list[Mix]:
     """A centre is of no use where the 5.1 is stereo padded out, or the dialogue lies elsewhere."""
     centre = heard.frames.get(Mix.CENTRE)
     if centre is None:

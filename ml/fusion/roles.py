@@ -8,7 +8,7 @@ from itertools import combinations
 
 from ml.fusion.likeness import ENOUGH_SPEECH, Likeness, offset, same_recording
 from ml.media.probe import Track
-from ml.voice.frames import Frames
+from ml.speech.frames import Frames
 
 
 class Role(StrEnum):

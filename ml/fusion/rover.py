@@ -61,7 +61,7 @@ class _Chain(NamedTuple):
     saving: float
     slot: int
     segment: int
-    earlier: "_Chain | None"
+    earlier: _Chain | None
 
 
 def _merge(slots: list[Slot], system_count: int, segments: list[Segment]) -> list[Slot]:

@@ -57,7 +57,7 @@ class FusionSettings:
     excluded_spans: Sequence[Span] = ()
 
     @classmethod
-    def from_dict(cls, stored: Mapping[str, Any]) -> "FusionSettings":
+    def from_dict(cls, stored: Mapping[str, Any]) -> FusionSettings:
         settings = cls(**stored)
         spans = tuple((start, end) for start, end in settings.excluded_spans)
         return replace(settings, method=Method(settings.method), excluded_spans=spans)

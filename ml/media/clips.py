@@ -20,9 +20,10 @@ def cut_picture(film: Path, start: float, end: float) -> bytes:
     clip = io.BytesIO()
     with open_media(film) as source, av.open(clip, "w", format="webm") as output:
         picture = source.streams.video[0]
-        picture.thread_type = "AUTO"
-        shape = picture.display_aspect_ratio or Fraction(picture.width or 4, picture.height or 3)
-        width = 2 * round(HEIGHT * min(max(shape, Fraction(1, 3)), Fraction(3)) / 2)
+        picture.cctx.thread_type = "AUTO"
+        stored_shape = (picture.cctx.width or 4) / (picture.cctx.height or 3)
+        shape = float(picture.display_aspect_ratio or stored_shape)
+        width = 2 * round(HEIGHT * min(max(shape, 1 / 3), 3) / 2)
         options = {"deadline": "realtime", "cpu-used": "8", "b": "500k", "g": "12"}
         stream = output.add_stream("libvpx", FRAME_RATE, options, width=width, height=HEIGHT)
         begin = clock_origin(source) + start

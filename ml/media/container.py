@@ -28,7 +28,6 @@ def open_media(path: Path) -> Iterator[InputContainer]:
                 file,
                 "r",
                 options={"format_whitelist": FORMATS, "protocol_whitelist": "none"},
-                metadata_errors="replace",
                 buffer_size=1 << 17,
             )
         except (av.FFmpegError, OSError) as error:

@@ -66,7 +66,7 @@ class Decoder:
             }
             text_streams = self._subtitles.open(container) if self._subtitles else []
             for packet in _packets(container, [*tracks, *text_streams]):
-                if (track := tracks.get(packet.stream.index)) is None:
+                if (track := tracks.get(packet.stream_index)) is None:
                     if self._subtitles:
                         self._subtitles.add(packet)
                     continue
@@ -93,7 +93,7 @@ def _packets(container: InputContainer, stream_indexes: list[int]) -> Iterator[a
             stream.discard = Discard.all  # lets the demuxer skip the picture unread
     try:
         yield from container.demux([container.streams[index] for index in stream_indexes])
-    except (av.FFmpegError, IndexError):
+    except av.FFmpegError, IndexError:
         # The rest is unreadable (PyAV raises IndexError for a stream that damage invented).
         # What was lost shows as a track that ends early.
         return

@@ -29,7 +29,7 @@ class EmbeddedSubtitles:
         for number, stream in enumerate(container.streams.subtitles):
             tags = tags_of(stream.metadata)
             name = tags.get("title", "")[:255] or f"Subtitle track {number}"
-            is_text = stream.codec_context and stream.codec_context.codec.text_sub
+            is_text = stream.cctx and stream.cctx.codec.text_sub
             language = language_of(tags.get("language", ""))
             self.tracks[stream.index] = SubtitleTrack(name, language, not is_text)
         return [index for index, track in self.tracks.items() if not track.is_pictures]

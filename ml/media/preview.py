@@ -22,7 +22,7 @@ def write_preview(film: Path, track: int, destination: Path, peaks: Path) -> Non
         unfinished = Path(folder, destination.name)
         with av.open(unfinished, "w", format="mp4", options={"movflags": "faststart"}) as output:
             stream = output.add_stream("aac", SAMPLE_RATE, {"aac_coder": "fast"}, layout="mono")
-            stream.bit_rate = BIT_RATE
+            stream.cctx.bit_rate = BIT_RATE
             written, waveform, left_over = 0, bytearray(), np.zeros(0, np.float32)
             for _, samples in Decoder(film, probe(film), [Channel(track, Mix.MONO)]):
                 if len(samples):

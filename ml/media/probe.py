@@ -74,9 +74,9 @@ def probe(path: Path) -> MediaInfo:
         tags = tags_of(container.metadata)
         year = re.search(r"\b(18|19|20)\d\d", tags.get("date_released") or tags.get("date", ""))
         pictures = [
-            stream.codec_context.codec.canonical_name
+            stream.cctx.codec.canonical_name
             for stream in container.streams.video
-            if stream.codec_context and not stream.disposition & Disposition.attached_pic
+            if stream.cctx and not stream.disposition & Disposition.attached_pic
         ]
         return MediaInfo(
             container=container.format.name.split(",")[0],
@@ -112,7 +112,7 @@ def _declared_duration(container: InputContainer, estimated: float, path: Path) 
 def _track(index: int, stream: AudioStream, origin: float, states_length: bool) -> Track:
     tags = tags_of(stream.metadata)
     handler = tags.get("handler_name", "")
-    decoder = stream.codec_context
+    decoder = stream.cctx
     return Track(
         index=index,
         codec=decoder.codec.canonical_name if decoder else "",
@@ -144,4 +144,8 @@ def language_of(tag: str) -> str:
 
 
 def tags_of(metadata: dict[str, str]) -> dict[str, str]:
-    return {key.lower(): value.strip() for key, value in metadata.items()}
+    """PyAV keeps bytes that are not UTF-8 as lone surrogates, which no database takes."""
+    return {
+        key.lower(): value.encode(errors="surrogateescape").decode(errors="replace").strip()
+        for key, value in metadata.items()
+    }

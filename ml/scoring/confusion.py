@@ -33,7 +33,7 @@ class Confusion:
     @classmethod
     def of(
         cls, reference: Sequence[Segment], output: Sequence[Segment], span: Span, collar: float = 0
-    ) -> "Confusion":
+    ) -> Confusion:
         """`collar` is the whole width left unscored around each edge of the reference's speech."""
         edges = [
             edge
@@ -52,7 +52,7 @@ class Confusion:
         np.add.at(confusion.matrix, (rows[scored], columns[scored]), lengths[scored])
         return confusion
 
-    def __add__(self, other: "Confusion") -> "Confusion":
+    def __add__(self, other: Confusion) -> Confusion:
         return Confusion(self.matrix + other.matrix)
 
     def seconds(self, reference: Collection[Label], output: Collection[Label] = ANY) -> float:

@@ -37,12 +37,12 @@ class CueScores:
     counts: Counter[tuple[Label, Label]] = field(default_factory=Counter)
 
     @classmethod
-    def of(cls, reference: Sequence[Segment], output: Sequence[Segment]) -> "CueScores":
+    def of(cls, reference: Sequence[Segment], output: Sequence[Segment]) -> CueScores:
         cues = [cue for cue in reference if cue.label in GENDERS]
         predictions = predict_cues(spans_of(cues), output)
         return cls(Counter(zip((cue.label for cue in cues), predictions, strict=True)))
 
-    def __add__(self, other: "CueScores") -> "CueScores":
+    def __add__(self, other: CueScores) -> CueScores:
         return CueScores(self.counts + other.counts)
 
     @property

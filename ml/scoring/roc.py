@@ -18,7 +18,7 @@ class Roc:
     counts: Integers = field(default_factory=lambda: np.zeros((2, 2 * _HALF), int))
 
     @classmethod
-    def of(cls, log_odds: Floats, negative: Mask, positive: Mask) -> "Roc":
+    def of(cls, log_odds: Floats, negative: Mask, positive: Mask) -> Roc:
         bins = (
             np.clip(np.ceil(log_odds * _BINS_PER_UNIT) - 1, -_HALF, _HALF - 1).astype(int) + _HALF
         )
@@ -26,7 +26,7 @@ class Roc:
             np.stack([np.bincount(bins[m], minlength=2 * _HALF) for m in (negative, positive)])
         )
 
-    def __add__(self, other: "Roc") -> "Roc":
+    def __add__(self, other: Roc) -> Roc:
         return Roc(self.counts + other.counts)
 
     @property

@@ -12,8 +12,8 @@ from ml.scoring.confusion import Confusion
 from ml.scoring.cues import CueScores
 from ml.scoring.roc import Roc
 from ml.segments import SPEECH_LABELS, Label, Segment
+from ml.speech.frames import Frames
 from ml.timeline import CODES, Span, covered, label_codes
-from ml.voice.frames import Frames
 
 DEFAULT_COLLAR = 0.3
 
@@ -36,13 +36,13 @@ class Scorecard:
         output: Sequence[Segment],
         collar: float = DEFAULT_COLLAR,
         frames: Frames | None = None,
-    ) -> "Scorecard":
+    ) -> Scorecard:
         cues = [cue for cue in reference if span[0] <= (cue.start + cue.end) / 2 <= span[1]]
         confusions = [Confusion.of(reference, output, span, width) for width in (0, collar)]
         rocs = _rocs(reference, span, output, frames) if frames else (Roc(), Roc(), Roc())
         return cls(confusions[0], confusions[1], CueScores.of(cues, output), *rocs)
 
-    def __add__(self, other: "Scorecard") -> "Scorecard":
+    def __add__(self, other: Scorecard) -> Scorecard:
         return Scorecard(**{name: part + getattr(other, name) for name, part in vars(self).items()})
 
     def figures(self) -> dict[str, float | None]:
@@ -59,7 +59,7 @@ class Scorecard:
         ]
 
     @classmethod
-    def from_json(cls, stored: list[Any]) -> "Scorecard":
+    def from_json(cls, stored: list[Any]) -> Scorecard:
         whole, collared, cues, *rocs = stored
         counts = Counter({(Label(truth), Label(answer)): count for truth, answer, count in cues})
         confusions = Confusion(np.array(whole)), Confusion(np.array(collared))

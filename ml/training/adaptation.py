@@ -10,18 +10,18 @@ from numpy.random import Generator
 from torch import Tensor, nn
 
 from ml.arrays import runs
-from ml.papers.alignment import Aligner
+from ml.baselines.alignment import Aligner
 from ml.pipeline import analyse
 from ml.scoring.confusion import Confusion
 from ml.scoring.scorecard import DEFAULT_COLLAR
+from ml.speech.graphs import best_device, load_network
+from ml.speech.network import FEMALE, MALE, Head
+from ml.speech.system import DEFAULT, System
 from ml.training.conversations import frames_of
 from ml.training.excerpts import Excerpt, draw_window, excerpts_of
 from ml.training.labelled_films import LabelledFilm
 from ml.training.loop import Example, Recipe, Training, save_system
 from ml.training.truth import SPOKEN, Truth, head_loss
-from ml.voice.graphs import best_device, load_network
-from ml.voice.network import FEMALE, MALE, Head
-from ml.voice.system import DEFAULT, System
 
 RECIPE = Recipe(
     rounds=8, scenes_per_round=384, passes=2, batch_size=16, learning_rate=3e-3, weight_decay=0

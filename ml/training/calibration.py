@@ -9,9 +9,9 @@ import scipy.optimize
 from ml.arrays import Floats
 from ml.clock import to_frames
 from ml.segments import GENDERS, Segment
+from ml.speech.frames import Frames
+from ml.speech.segmenter import Segmenter, evidence
 from ml.timeline import seconds_by_bin
-from ml.voice.frames import Frames
-from ml.voice.segmenter import Segmenter, evidence
 
 
 def are_right(segments: Sequence[Segment], reference: Sequence[Segment]) -> Floats:

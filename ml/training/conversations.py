@@ -10,11 +10,11 @@ from numpy.random import Generator
 from ml.arrays import Floats, close_gaps, runs
 from ml.clock import FRAME_RATE, SAMPLE_RATE, SAMPLES_PER_FRAME, to_frames, to_samples
 from ml.segments import LONGEST_PAUSE, Label, Segment
+from ml.speech.frames import Frames
+from ml.speech.system import System
 from ml.training.corpus import Clip, Corpus
 from ml.training.effects import gain, rms
 from ml.training.scenes import cut_at_pauses, excerpt, faded
-from ml.voice.frames import Frames
-from ml.voice.system import System
 
 LEVEL = gain(-28)
 LONGEST_LINE = 6.0  # s
@@ -103,9 +103,9 @@ def reference(lines: Sequence[Line]) -> list[Segment]:
 
 def frames_of(samples: Floats, system: System) -> Frames:
     with ThreadPoolExecutor(2) as pool:
-        listener = system.listener(pool, backlog=4)
-        listener.feed(samples)
-        return listener.finish()
+        runner = system.runner(pool, backlog=4)
+        runner.feed(samples)
+        return runner.finish()
 
 
 def over_sound(

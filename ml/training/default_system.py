@@ -7,6 +7,10 @@ import torch
 from numpy.random import Generator
 
 from ml.segments import GENDERS
+from ml.speech.graphs import load_network
+from ml.speech.network import Head
+from ml.speech.segmenter import Segmenter
+from ml.speech.system import System
 from ml.training.acted_lines import acted_lines
 from ml.training.calibration import calibrate
 from ml.training.conversations import adults, frames_of, over_sound, reference
@@ -15,10 +19,6 @@ from ml.training.ingredients import Ingredients, Pool
 from ml.training.loop import Example, Recipe, Report, Training, resumable, save_system
 from ml.training.scenes import Scene
 from ml.training.truth import head_loss
-from ml.voice.graphs import load_network
-from ml.voice.network import Head
-from ml.voice.segmenter import Segmenter
-from ml.voice.system import System
 
 RECIPE = Recipe(rounds=160, scenes_per_round=768, passes=3, batch_size=16, learning_rate=2.5e-3)
 CALIBRATION_LINES = 2000

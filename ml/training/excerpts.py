@@ -7,18 +7,18 @@ import numpy as np
 from numpy.random import Generator
 
 from ml.arrays import Floats, Integers, moving_sum
+from ml.baselines.alignment import Aligner
 from ml.clock import FRAME_RATE, SAMPLE_RATE, SAMPLES_PER_FRAME
 from ml.errors import InputError
 from ml.media.spans import read_spans
-from ml.papers.alignment import Aligner
 from ml.segments import Segment
+from ml.speech.spectrum import WINDOW_FRAMES
 from ml.timeline import Span, covered
 from ml.training.cue_labels import with_unknown
 from ml.training.effects import at_speed, equalise, gain, rms
 from ml.training.labelled_films import LabelledFilm
 from ml.training.loop import Example
 from ml.training.truth import SPOKEN, Truth, truth_of
-from ml.voice.spectrum import WINDOW_FRAMES
 
 EXCERPT_FRAMES = 3 * WINDOW_FRAMES
 MOST_EXCERPTS = 200  # 100 minutes, which bounds time and memory however many films there are

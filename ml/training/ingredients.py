@@ -21,7 +21,7 @@ class Pool:
         self._cumulative = np.cumsum(weights or [np.sqrt(len(clip.samples)) for clip in clips])
 
     @classmethod
-    def of_speakers(cls, clips: Sequence[Clip], gender: str) -> "Pool":
+    def of_speakers(cls, clips: Sequence[Clip], gender: str) -> Pool:
         """Each source weighs the same for women as for men, or its sound would give gender away.
 
         Actors weigh more, and speakers nearly alike however much they recorded.
@@ -54,7 +54,7 @@ class Ingredients:
     noises: Pool
 
     @classmethod
-    def of(cls, corpus: Corpus) -> "Ingredients":
+    def of(cls, corpus: Corpus) -> Ingredients:
         speech = _by_gender(_adults(corpus))
         return cls(
             speech=speech,
@@ -68,7 +68,7 @@ class Ingredients:
             noises=Pool(corpus.sounds(SPLIT, "effects") + corpus.game_sounds(SPLIT)),
         )
 
-    def with_vocoded_takes(self, corpus: Corpus) -> "Ingredients":
+    def with_vocoded_takes(self, corpus: Corpus) -> Ingredients:
         from ml.training.vocoder import restyle_all  # only this needs the `train` extra
 
         few = {_take(c): c for c in _adults(corpus) if len(c.active) < to_frames(7)}

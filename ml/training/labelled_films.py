@@ -23,7 +23,7 @@ class LabelledFilm:
     cues: Sequence[Cue] = ()
 
     @classmethod
-    def from_cues(cls, path: Path, track: int, cues: Sequence[Cue]) -> "LabelledFilm":
+    def from_cues(cls, path: Path, track: int, cues: Sequence[Cue]) -> LabelledFilm:
         dialogue = [(cue.start, cue.end) for cue in cues if cue.is_dialogue]
         return cls(path, track, cue_span(cues), with_unknown(dialogue, cues), True, cues)
 

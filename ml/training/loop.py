@@ -2,6 +2,7 @@
 
 import json
 import math
+import os
 from collections.abc import Callable
 from concurrent.futures import ThreadPoolExecutor
 from dataclasses import asdict, dataclass
@@ -16,8 +17,7 @@ from torch import Tensor, nn
 
 from ml.arrays import Floats, Integers
 from ml.errors import InputError
-from ml.voice.hearing import usable_cores
-from ml.voice.segmenter import Segmenter
+from ml.speech.segmenter import Segmenter
 
 Example = tuple[Floats, Integers]  # a scene's inputs and their labels
 Report = Callable[[str], None]
@@ -63,7 +63,7 @@ class Training:
             inputs[index], labels[index] = map(torch.tensor, example)
 
         for number in range(self._resume(module, optimiser), recipe.rounds):
-            with ThreadPoolExecutor(usable_cores()) as pool:
+            with ThreadPoolExecutor(os.process_cpu_count()) as pool:
                 list(pool.map(partial(fill, number), range(recipe.scenes_per_round)))
             if number == 0:
                 standardise(inputs)

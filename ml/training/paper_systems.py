@@ -13,12 +13,13 @@ from torch import Tensor
 from torch.nn import functional
 
 from ml.arrays import runs
-from ml.papers.detector import STEPS_PER_FRAME, Detector, patches_of
-from ml.papers.mixtures import COMPONENTS, MixtureGender, centred, mfccs_of
-from ml.papers.model import PaperModel
-from ml.papers.system import MASKING
-from ml.papers.transfer import Embedder, EncoderEmbedder, TransferGender, in_blocks
-from ml.papers.vggish import VGGish
+from ml.baselines.detector import STEPS_PER_FRAME, Detector, patches_of
+from ml.baselines.mixtures import COMPONENTS, MixtureGender, centred, mfccs_of
+from ml.baselines.model import PaperModel
+from ml.baselines.system import MASKING
+from ml.baselines.transfer import Embedder, EncoderEmbedder, TransferGender, in_blocks
+from ml.baselines.vggish import VGGish
+from ml.speech.spectrum import WINDOW_FRAMES, WINDOW_SAMPLES
 from ml.training.conversations import dialogue, reference
 from ml.training.corpus import Corpus
 from ml.training.excerpts import draw_window, excerpts_of
@@ -27,7 +28,6 @@ from ml.training.labelled_films import LabelledFilm
 from ml.training.loop import Example, Recipe, Report, Training, resumable, save_system
 from ml.training.scenes import Scene
 from ml.training.truth import SPOKEN, Truth, truth_of
-from ml.voice.spectrum import WINDOW_FRAMES, WINDOW_SAMPLES
 
 Source = Callable[[Generator], Example]  # a window's samples, and the `Truth` of its frames
 

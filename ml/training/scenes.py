@@ -6,12 +6,12 @@ from numpy.random import Generator
 from ml.arrays import Floats, Integers, Mask, runs
 from ml.clock import SAMPLE_RATE, SAMPLES_PER_FRAME, to_frames, to_samples
 from ml.segments import LONGEST_PAUSE
+from ml.speech.spectrum import WINDOW_FRAMES, WINDOW_SAMPLES
 from ml.training import effects
 from ml.training.corpus import Clip
 from ml.training.effects import gain, rms
 from ml.training.ingredients import Ingredients
 from ml.training.truth import Truth
-from ml.voice.spectrum import WINDOW_FRAMES, WINDOW_SAMPLES
 
 
 class Scene:
@@ -53,7 +53,7 @@ class Scene:
         rng = self._rng
         voices = np.zeros(WINDOW_SAMPLES, np.float32)
         spoken = np.zeros(WINDOW_FRAMES, np.int64)
-        usual_pause = to_frames(rng.choice([0.2, 0.6, 1.5, 5], p=(0.25, 0.35, 0.25, 0.15)))
+        usual_pause = to_frames(float(rng.choice([0.2, 0.6, 1.5, 5], p=(0.25, 0.35, 0.25, 0.15))))
         if action:
             usual_pause = to_frames(rng.uniform(1, 4))
         frame = start + int(rng.exponential(usual_pause)) - (0 if start else to_frames(1))

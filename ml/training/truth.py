@@ -11,8 +11,8 @@ from torch import Tensor
 from ml.arrays import Integers
 from ml.clock import FRAME_RATE
 from ml.segments import Label, Segment
+from ml.speech.network import FEMALE, MALE, NONE, SINGING
 from ml.timeline import CODES, label_codes
-from ml.voice.network import FEMALE, MALE, NONE, SINGING
 
 WRONG_GENDER_LABELS = 0.015  # Common Voice's are self-declared
 

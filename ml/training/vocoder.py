@@ -34,7 +34,7 @@ class Voice:
     active: Mask  # (steps,)
 
     @classmethod
-    def of(cls, clip: Clip) -> "Voice":
+    def of(cls, clip: Clip) -> Voice:
         samples = clip.samples.astype(np.float64)
         rough, times = pyworld.dio(samples, SAMPLE_RATE, frame_period=1000 / STEPS_PER_SECOND)
         pitch = pyworld.stonemask(samples, rough, times, SAMPLE_RATE)
@@ -46,7 +46,7 @@ class Voice:
             clip.active.repeat(STEPS_PER_FRAME),
         )
 
-    def at(self, positions: Floats) -> "Voice":
+    def at(self, positions: Floats) -> Voice:
         """The voice re-timed: step i of the result is step `positions[i]` of this one."""
         positions = np.clip(positions, 0, len(self.pitch) - 1.001)
         before, nearest = positions.astype(int), positions.round().astype(int)
@@ -54,13 +54,13 @@ class Voice:
         envelope = self.envelope[before] * (1 - share) + self.envelope[before + 1] * share
         return Voice(self.pitch[nearest], envelope, self.breathiness[nearest], self.active[nearest])
 
-    def brightened(self, decibels: float) -> "Voice":
+    def brightened(self, decibels: float) -> Voice:
         """More vocal effort puts more energy above the first formant."""
         hertz = np.linspace(0, SAMPLE_RATE / 2, self.envelope.shape[1])
         gain = np.interp(hertz, (0, 300, 1200, 3500, 8000), (-0.5, -0.2, 0.8, 1, 0.4)) * decibels
         return replace(self, envelope=self.envelope * 10 ** (gain / 10))
 
-    def opened(self, stretch: float) -> "Voice":
+    def opened(self, stretch: float) -> Voice:
         """An open mouth or an open glottis raises the first formant by the factor `stretch`."""
         hertz = np.linspace(0, SAMPLE_RATE / 2, self.envelope.shape[1])
         source = np.interp(hertz, (0, 600 * stretch, 3000, hertz[-1]), (0, 600, 3000, hertz[-1]))

@@ -6,9 +6,9 @@ import subprocess
 import numpy as np
 import pytest
 
-from benchmarks.media_files import TrackToWrite, write_film
 from ml.pipeline import analyse
 from tests.sounds import scene, surround
+from tests.support.media_files import TrackToWrite, write_film
 
 PACKINGS = [  # file, video codec, audio codec, speakers
     ("film.mkv", "mpeg4", "flac", 1),

@@ -5,7 +5,6 @@ import numpy as np
 import pytest
 
 from analysis.sample import SAMPLE
-from benchmarks.media_files import TrackToWrite, write_film
 from ml.clock import to_samples
 from ml.errors import InputError
 from ml.media.decode import read_mono
@@ -15,6 +14,7 @@ from ml.scoring.confusion import Confusion
 from ml.segments import Segment
 from ml.timeline import without
 from tests.sounds import TRUTH, noise, scene, silence, surround
+from tests.support.media_files import TrackToWrite, write_film
 
 LENGTH = len(scene()) / 16_000
 

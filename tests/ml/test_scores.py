@@ -10,7 +10,7 @@ from ml.scoring.agreement import cohens_kappa, labels_over, mistakes
 from ml.scoring.roc import Roc
 from ml.scoring.scorecard import Scorecard
 from ml.segments import Label, Segment
-from ml.voice.frames import Frames
+from ml.speech.frames import Frames
 from tests.strategies import timelines
 
 F, M = Label.FEMALE, Label.MALE

@@ -3,7 +3,6 @@
 import numpy as np
 import pytest
 
-from benchmarks.media_files import TrackToWrite, write_film
 from ml.clock import to_samples
 from ml.errors import InputError
 from ml.fusion.anchored import anchored
@@ -13,11 +12,12 @@ from ml.fusion.settings import FusionSettings, Method
 from ml.media.probe import Track, probe
 from ml.pipeline import analyse
 from ml.segments import Label
-from ml.voice.frames import Frames
-from ml.voice.hearing import hear
-from ml.voice.segmenter import Segmenter
-from ml.voice.system import DEFAULT
+from ml.speech.detection import detect_speech
+from ml.speech.frames import Frames
+from ml.speech.segmenter import Segmenter
+from ml.speech.system import DEFAULT
 from tests.sounds import TRUE_SHARE, TRUTH, noise, scene, silence, surround, voice
+from tests.support.media_files import TrackToWrite, write_film
 
 F, M = Label.FEMALE, Label.MALE
 
@@ -139,7 +139,7 @@ def test_the_papers_combinations_and_the_users_choices(tmp_path):
         tmp_path, surround(scene(), back=noise(len(scene()), 0.01)), surround(dub()), dub(2)
     )
     info = probe(film)
-    heard = hear(film, info, info.tracks, DEFAULT)
+    heard = detect_speech(film, info, info.tracks, DEFAULT)
 
     def used(**settings):
         result = fuse(heard, info.declared_duration, DEFAULT.segmenter, FusionSettings(**settings))

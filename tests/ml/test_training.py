@@ -4,9 +4,11 @@ import numpy as np
 import pytest
 import torch
 
+from ml.baselines.transfer import EncoderEmbedder
 from ml.errors import InputError
-from ml.papers.transfer import EncoderEmbedder
 from ml.segments import Label, Segment
+from ml.speech.graphs import load_network
+from ml.speech.spectrum import WINDOW_FRAMES, WINDOW_SAMPLES
 from ml.training import paper_systems
 from ml.training.calibration import are_right
 from ml.training.corpus import Clip, voice_activity
@@ -15,8 +17,6 @@ from ml.training.ingredients import Ingredients, Pool
 from ml.training.loop import Recipe, Training, resumable
 from ml.training.scenes import Scene
 from ml.training.truth import Truth, head_loss, truth_of
-from ml.voice.graphs import load_network
-from ml.voice.spectrum import WINDOW_FRAMES, WINDOW_SAMPLES
 from tests.sounds import TRUTH, noise, scene, silence, voice
 
 

@@ -9,8 +9,8 @@ from playwright.sync_api import expect
 
 from analysis.models import Movie, Upload
 from analysis.sample import SAMPLE
-from benchmarks.media_files import TrackToWrite, write_film
 from tests.sounds import TRUE_SHARE, scene, surround, voice
+from tests.support.media_files import TrackToWrite, write_film
 
 
 def shown_share(page):

@@ -11,9 +11,9 @@ from urllib.request import urlopen
 import pytest
 
 from analysis.sample import SAMPLE
-from benchmarks.running_site import Site
 from mediagender.data_folder import ROOT
 from tests.sounds import TRUE_SHARE
+from tests.support.running_site import Site
 
 
 @pytest.fixture

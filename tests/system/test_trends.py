@@ -7,8 +7,8 @@ import statsmodels.formula.api as smf
 from playwright.sync_api import expect
 
 from analysis.models import AllowedFolder, Prediction
-from benchmarks.media_files import TrackToWrite, write_film
 from tests.sounds import silence, voice
+from tests.support.media_files import TrackToWrite, write_film
 
 YEARS = [1971, 1974, 1979, 1983, 1985, 1988, 1989, 2003, 2006, 2009]
 

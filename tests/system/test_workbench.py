@@ -5,10 +5,10 @@ from playwright.sync_api import expect
 
 from analysis.editing import Row, create_set
 from analysis.models import Annotation, AnnotationSet, Evaluation, Movie, User
-from benchmarks.media_files import TrackToWrite, write_film
-from benchmarks.running_site import wait_for
 from ml.formats.writers import write_subrip
 from tests.sounds import TRUTH, scene
+from tests.support.media_files import TrackToWrite, write_film
+from tests.support.running_site import wait_for
 from tests.system.test_browser import add, click_timeline
 
 CUES = TRUTH[:10]
@@ -46,7 +46,7 @@ def test_label_ten_cues_approve_them_and_see_the_scores(page, tmp_path):
     page.get_by_role("link", name="Annotation sets").first.click()
     page.locator("input.action-select").check()
     page.locator("select[name=action]").select_option("approve")
-    page.get_by_role("button", name="Go").click()
+    page.get_by_role("button", name="Run").click()
     page.get_by_role("link", name="Scores").click()
     # Three of four women's cues and all six men's.
     expect(page.get_by_role("group", name="Subtitle level")).to_contain_text("87.5%")

@@ -16,9 +16,9 @@ from analysis.health import queues_without_a_worker
 from analysis.library import cancel_analysis
 from analysis.models import Analysis, Movie, Result, User
 from analysis.sample import SAMPLE
-from benchmarks.media_files import TrackToWrite, write_film
-from benchmarks.running_site import wait_for
 from tests.sounds import TRUE_SHARE, scene
+from tests.support.media_files import TrackToWrite, write_film
+from tests.support.running_site import wait_for
 
 
 @pytest.fixture(scope="module")

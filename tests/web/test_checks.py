@@ -5,9 +5,9 @@ import pytest
 
 from analysis import checking, library, tasks
 from analysis.models import Movie, SpotCheck, Study, Token, User
-from benchmarks.invented_library import invent_films
 from ml.fusion.settings import FusionSettings
 from tests.sounds import TRUE_SHARE, true_label
+from tests.support.invented_library import invent_films
 from tests.web.test_dashboards import table_of
 
 

@@ -7,8 +7,8 @@ import pytest
 
 from analysis import library
 from analysis.models import Analysis, Field, Genre, Movie, Result, Token
-from benchmarks.invented_library import invent_films
 from tests.sounds import TRUE_SHARE
+from tests.support.invented_library import invent_films
 
 PAGES = ["/dashboards/", "/dashboards/trend/", "/dashboards/groups/", "/dashboards/periods/"]
 NASTY = '=1+1<a href="//x">'

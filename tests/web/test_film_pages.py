@@ -7,9 +7,9 @@ from django.db import connection
 
 from analysis import library, tasks
 from analysis.models import Genre, Movie, Prediction, Result
-from benchmarks.media_files import TrackToWrite, write_film
 from ml.media.decode import read_mono
 from tests.sounds import scene, silence, voice
+from tests.support.media_files import TrackToWrite, write_film
 
 
 @pytest.fixture

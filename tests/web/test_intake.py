@@ -12,9 +12,9 @@ from analysis.intake.extras import extras_among
 from analysis.jobs import listening
 from analysis.models import AllowedFolder, Analysis, Movie
 from analysis.titles import is_a_part
-from benchmarks.media_files import TrackToWrite, write_film
 from ml.fusion.settings import FusionSettings
 from tests.sounds import voice
+from tests.support.media_files import TrackToWrite, write_film
 
 SRT = "1\n00:00:01,000 --> 00:00:02,000\nHello\n"
 

@@ -12,10 +12,10 @@ from django.utils import timezone
 from analysis import editing, library, tasks
 from analysis.models import Adaptation, Movie
 from analysis.sample import SAMPLE
-from benchmarks.media_files import TrackToWrite, write_film
 from ml.segments import Label
 from ml.training import adaptation
 from tests.sounds import TRUTH, noise, scene
+from tests.support.media_files import TrackToWrite, write_film
 
 OTHER = {Label.FEMALE: Label.MALE, Label.MALE: Label.FEMALE}
 

@@ -4,11 +4,11 @@ from typing import Any
 
 from django.core.management import BaseCommand, CommandError
 
+from ml.baselines.alignment import Aligner
 from ml.errors import InputError
 from ml.formats.subtitles import read_subtitles
 from ml.formats.writers import write_csv
 from ml.media.probe import probe
-from ml.papers.alignment import Aligner
 from ml.pipeline import readable_tracks
 from ml.timeline import flattened
 from ml.training.cue_labels import with_unknown

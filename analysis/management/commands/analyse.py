@@ -13,8 +13,8 @@ from ml.formats.summary import summary
 from ml.formats.writers import speech_only, write_csv
 from ml.fusion.settings import FusionSettings, Method
 from ml.pipeline import analyse
+from ml.speech.system import System
 from ml.systems import SYSTEMS, from_file
-from ml.voice.system import System
 
 
 class Command(BaseCommand):

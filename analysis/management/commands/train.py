@@ -8,12 +8,12 @@ from django.conf import settings
 from django.core.management import BaseCommand, CommandError
 
 from ml.errors import InputError
+from ml.speech.graphs import best_device
+from ml.speech.system import DEFAULT
 from ml.systems import HEBBAR, SYSTEMS
 from ml.training import default_system, paper_systems
 from ml.training.corpus import Corpus
 from ml.training.labelled_films import films_in
-from ml.voice.graphs import best_device
-from ml.voice.system import DEFAULT
 
 
 class Command(BaseCommand):

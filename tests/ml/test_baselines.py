@@ -8,29 +8,29 @@ import torchvggish.torchvggish
 import torchvggish.vggish_input
 
 from analysis.sample import SAMPLE
-from benchmarks.media_files import TrackToWrite, write_film
 from ml.arrays import sigmoid
+from ml.baselines import bic, ctc
+from ml.baselines.alignment import Aligner
+from ml.baselines.detector import Detector
+from ml.baselines.mixtures import MixtureGender
+from ml.baselines.model import PaperModel
+from ml.baselines.system import BLOCK_FRAMES, MASKING
+from ml.baselines.transfer import TransferGender
+from ml.baselines.vggish import VGGish
 from ml.cues import Cue
 from ml.errors import InputError
 from ml.fusion.settings import FusionSettings, Method
 from ml.media.spans import read_spans
-from ml.papers import bic, ctc
-from ml.papers.alignment import Aligner
-from ml.papers.detector import Detector
-from ml.papers.mixtures import MixtureGender
-from ml.papers.model import PaperModel
-from ml.papers.system import BLOCK_FRAMES, MASKING
-from ml.papers.transfer import TransferGender
-from ml.papers.vggish import VGGish
 from ml.pipeline import analyse
 from ml.scoring.confusion import Confusion
 from ml.segments import Label, Segment
+from ml.speech.frames import Frames
 from ml.systems import HEBBAR, KUMAR, from_file
 from ml.training.conversations import frames_of
 from ml.training.cue_labels import with_unknown
 from ml.training.loop import save_system
-from ml.voice.frames import Frames
 from tests.sounds import TRUTH, scene, silence, surround, voice
+from tests.support.media_files import TrackToWrite, write_film
 
 papers = pytest.mark.parametrize("system", [KUMAR, HEBBAR], ids=lambda system: system.name)
 
@@ -103,7 +103,7 @@ def test_vggish_equals_torchvggish_but_random_weights_are_refused(tmp_path):
     save_system(model, MASKING, tmp_path / "own.safetensors")
     window = scene()[:163_840]
     loaded = from_file(tmp_path / "own.safetensors").model(window)
-    assert loaded == pytest.approx(model.hear(window), abs=0.02)
+    assert loaded == pytest.approx(model.run(window), abs=0.02)
 
 
 def test_a_file_that_is_not_a_system_is_refused():

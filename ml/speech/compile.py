@@ -1,4 +1,4 @@
-"""Turns the torch network into an 8-bit ONNX graph: `python -m ml.voice.compile [HEAD] GRAPH`.
+"""Turns the torch network into an 8-bit ONNX graph: `python -m ml.speech.compile [HEAD] GRAPH`.
 
 On a CPU that graph is several times as fast as torch, and starts without importing it.
 """
@@ -14,8 +14,8 @@ import torch
 from onnxruntime.quantization import quantize_dynamic
 
 from ml.errors import InputError
-from ml.voice.network import pretrained
-from ml.voice.spectrum import FFT_SIZE, HOP, WINDOW_SAMPLES
+from ml.speech.network import pretrained
+from ml.speech.spectrum import FFT_SIZE, HOP, WINDOW_SAMPLES
 
 
 def compile_graph(module: torch.nn.Module, destination: Path) -> None:

@@ -10,17 +10,17 @@ from typing import TYPE_CHECKING
 
 from safetensors import safe_open
 
-from ml.voice.graphs import compiled, load_network
-from ml.voice.segmenter import Segmenter
+from ml.speech.graphs import compiled, load_network
+from ml.speech.segmenter import Segmenter
 
 if TYPE_CHECKING:
-    from ml.voice.listener import Listener
-    from ml.voice.runtime import WindowModel
+    from ml.speech.runtime import WindowModel
+    from ml.speech.windows import WindowRunner
 
 
 @dataclass(frozen=True)
 class System:
-    """The frozen encoder under a head. The papers' systems override `model` and `listener`."""
+    """The frozen encoder under a head. The papers' systems override `model` and `runner`."""
 
     name: str
     weights: Path
@@ -37,13 +37,13 @@ class System:
             return Segmenter(**json.loads(file.metadata()["segmenter"]))
 
     @cached_property
-    def model(self) -> "WindowModel":
+    def model(self) -> WindowModel:
         return load_network(self.weights)
 
-    def listener(self, pool: Executor, backlog: int) -> "Listener":
-        from ml.voice.listener import Listener
+    def runner(self, pool: Executor, backlog: int) -> WindowRunner:
+        from ml.speech.windows import WindowRunner
 
-        return Listener(self.model, pool, backlog)
+        return WindowRunner(self.model, pool, backlog)
 
 
 DEFAULT = System(

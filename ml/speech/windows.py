@@ -8,8 +8,8 @@ import numpy as np
 
 from ml.arrays import Floats
 from ml.clock import SAMPLES_PER_FRAME
-from ml.voice.frames import Frames
-from ml.voice.spectrum import WINDOW_FRAMES, WINDOW_SAMPLES
+from ml.speech.frames import Frames
+from ml.speech.spectrum import WINDOW_FRAMES, WINDOW_SAMPLES
 
 SILENCE = 1e-6  # -120 dB: below the last bit of 20-bit audio
 
@@ -17,8 +17,8 @@ SILENCE = 1e-6  # -120 dB: below the last bit of 20-bit audio
 FADE_IN = 0.5 - 0.5 * np.cos(np.linspace(0, np.pi, 32, dtype=np.float32))
 
 
-class Listener:
-    """Hears one channel. Windows run on `pool`, at most `backlog` of them waiting.
+class WindowRunner:
+    """Runs a model over one channel. Windows run on `pool`, at most `backlog` of them waiting.
 
     `handover` is a window's weight in each of the frames that it shares with the one before.
     """
@@ -35,32 +35,32 @@ class Listener:
         self._backlog = backlog
         self._handover = handover[:, None]
         self._overlap = len(handover)
-        self._unheard: Floats = np.zeros(0, np.float32)
+        self._waiting: Floats = np.zeros(0, np.float32)
         self._sample_count = 0
         self._running: deque[Future[Floats]] = deque()
-        self._heard: list[Floats] = []
+        self._done: list[Floats] = []
 
     def feed(self, samples: Floats) -> None:
         self._sample_count += len(samples)
-        self._unheard = np.concatenate([self._unheard, samples])
-        while len(self._unheard) >= WINDOW_SAMPLES:
-            self._submit(self._unheard[:WINDOW_SAMPLES])
-            self._unheard = self._unheard[(WINDOW_FRAMES - self._overlap) * SAMPLES_PER_FRAME :]
+        self._waiting = np.concatenate([self._waiting, samples])
+        while len(self._waiting) >= WINDOW_SAMPLES:
+            self._submit(self._waiting[:WINDOW_SAMPLES])
+            self._waiting = self._waiting[(WINDOW_FRAMES - self._overlap) * SAMPLES_PER_FRAME :]
 
     def finish(self) -> Frames:
-        self._submit(np.pad(self._unheard, (0, WINDOW_SAMPLES - len(self._unheard))))
+        self._submit(np.pad(self._waiting, (0, WINDOW_SAMPLES - len(self._waiting))))
         while self._running:
             self._collect()
-        log_odds = np.concatenate(self._heard)[: self._sample_count // SAMPLES_PER_FRAME]
+        log_odds = np.concatenate(self._done)[: self._sample_count // SAMPLES_PER_FRAME]
         # Rounded as when stored, so that a stored run fuses to the very same result.
         return Frames.from_bytes(Frames(log_odds).to_bytes())
 
     def _submit(self, window: Floats) -> None:
-        self._running.append(self._pool.submit(self._hear, window))
+        self._running.append(self._pool.submit(self._run, window))
         if len(self._running) > self._backlog:
             self._collect()
 
-    def _hear(self, window: Floats) -> Floats:
+    def _run(self, window: Floats) -> Floats:
         silent = Frames.silent(WINDOW_FRAMES).log_odds
         audible = np.abs(window).reshape(WINDOW_FRAMES, -1).max(axis=1) > SILENCE
         if not audible.any():
@@ -70,8 +70,8 @@ class Listener:
 
     def _collect(self) -> None:
         log_odds = self._running.popleft().result()
-        if self._heard:
-            shared = self._heard[-1][-self._overlap :]
+        if self._done:
+            shared = self._done[-1][-self._overlap :]
             shared += (log_odds[: self._overlap] - shared) * self._handover
             log_odds = log_odds[self._overlap :]
-        self._heard.append(log_odds)
+        self._done.append(log_odds)

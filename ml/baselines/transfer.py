@@ -8,10 +8,10 @@ import torch
 from torch import Tensor, nn
 
 from ml.arrays import Floats, Mask
-from ml.papers.system import BLOCK_FRAMES
-from ml.voice.graphs import load_network
-from ml.voice.network import FEATURES
-from ml.voice.spectrum import WINDOW_FRAMES
+from ml.baselines.system import BLOCK_FRAMES
+from ml.speech.graphs import load_network
+from ml.speech.network import FEATURES
+from ml.speech.spectrum import WINDOW_FRAMES
 
 BLOCKS = WINDOW_FRAMES // BLOCK_FRAMES
 

@@ -8,7 +8,7 @@ import numpy as np
 import onnxruntime
 
 from ml.arrays import Floats
-from ml.voice.spectrum import power_spectrum
+from ml.speech.spectrum import power_spectrum
 
 if TYPE_CHECKING:
     import torch
@@ -27,7 +27,7 @@ def from_graph(graph: Path) -> WindowModel:
     return run
 
 
-def from_module(module: "torch.nn.Module", device: str) -> WindowModel:
+def from_module(module: torch.nn.Module, device: str) -> WindowModel:
     """In full precision: for a GPU, and as the reference that the 8-bit graph is tested against."""
     import torch
 

@@ -17,14 +17,14 @@ from ml.pipeline import analyse
 from ml.scoring.confusion import Confusion
 from ml.scoring.cues import CueScores
 from ml.segments import GENDERS, Label, Segment
+from ml.speech import runtime
+from ml.speech.frames import Frames
+from ml.speech.network import Encoder, pretrained
+from ml.speech.segmenter import Segmenter
+from ml.speech.spectrum import WINDOW_SAMPLES
+from ml.speech.system import DEFAULT
+from ml.speech.windows import WindowRunner
 from ml.training.conversations import frames_of
-from ml.voice import runtime
-from ml.voice.frames import Frames
-from ml.voice.listener import Listener
-from ml.voice.network import Encoder, pretrained
-from ml.voice.segmenter import Segmenter
-from ml.voice.spectrum import WINDOW_SAMPLES
-from ml.voice.system import DEFAULT
 from tests.sounds import TRUE_SHARE, TRUTH, scene, silence, voice
 from tests.strategies import settings
 
@@ -111,10 +111,10 @@ def test_every_frame_comes_back_in_its_place_however_the_stream_is_cut(block_len
         return window[::SAMPLES_PER_FRAME, None].repeat(3, axis=1)
 
     with ThreadPoolExecutor(2) as pool:
-        listener = Listener(echo, pool, backlog=2)
+        runner = WindowRunner(echo, pool, backlog=2)
         for block in np.split(ramp, np.cumsum(block_lengths)[:-1]):
-            listener.feed(block)
-        heard = listener.finish().speech
+            runner.feed(block)
+        heard = runner.finish().speech
     assert heard.tolist() == ramp[SAMPLES_PER_FRAME - 1 :: SAMPLES_PER_FRAME].tolist()
 
 

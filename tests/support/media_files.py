@@ -46,7 +46,7 @@ def write_film(
             stream: Any = output.add_stream(
                 track.codec, track.rate, {"strict": "experimental"}, layout=LAYOUTS[len(signals)]
             )
-            stream.bit_rate = track.bit_rate or BITS_PER_SPEAKER * len(signals)
+            stream.cctx.bit_rate = track.bit_rate or BITS_PER_SPEAKER * len(signals)
             tags = {"language": track.language, "title": track.title}
             stream.metadata.update({key: value for key, value in tags.items() if value})
             stream.disposition = sum(Disposition[flag].value for flag in track.flags)

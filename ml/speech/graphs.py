@@ -14,20 +14,20 @@ import platformdirs
 from ml.errors import InputError
 
 if TYPE_CHECKING:
-    from ml.voice.runtime import WindowModel
+    from ml.speech.runtime import WindowModel
 
 HERE = Path(__file__).parent
 
 
-def load_network(head: Path | None, device: str = "") -> "WindowModel":
+def load_network(head: Path | None, device: str = "") -> WindowModel:
     """Without a head, the encoder alone."""
     # Imported here, so that the web process can name systems without loading a runtime.
-    from ml.voice import runtime
+    from ml.speech import runtime
 
     device = device or best_device()
     if device == "cpu":
         return runtime.from_graph(compiled(head))
-    from ml.voice.network import pretrained
+    from ml.speech.network import pretrained
 
     return runtime.from_module(pretrained(head), device)
 
@@ -39,7 +39,7 @@ def compiled(head: Path | None) -> Path:
     graph = cache_folder() / f"{hashlib.sha256(sources).hexdigest()[:16]}.onnx"
     if not graph.exists():
         # In a process of its own, so that the caller never carries torch's memory.
-        command = [sys.executable, "-m", "ml.voice.compile", *map(str, heads), str(graph)]
+        command = [sys.executable, "-m", "ml.speech.compile", *map(str, heads), str(graph)]
         if subprocess.run(command, cwd=HERE.parents[1], check=False).returncode:
             raise InputError("The voice model could not be set up; the log says why.")
     return graph

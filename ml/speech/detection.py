@@ -1,68 +1,63 @@
-"""Runs a system over a file's channels: one thread decodes while the others listen."""
+"""Runs a system over a file's channels: one thread decodes while the others run the model."""
 
+import os
 from collections.abc import Callable, Sequence
 from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass
 from pathlib import Path
 
 import numpy as np
-import psutil
 
 from ml.channels import Mix
 from ml.errors import InputError
 from ml.media.decode import Coverage, Decoder
 from ml.media.embedded import EmbeddedSubtitles
 from ml.media.probe import MediaInfo, Track
-from ml.voice.frames import Frames
-from ml.voice.system import System
+from ml.speech.frames import Frames
+from ml.speech.system import System
 
 MAX_THREADS = 8  # one decoding thread feeds no more than this
 
 
 @dataclass(frozen=True)
-class HeardTrack:
+class TrackFrames:
     track: Track
     coverage: Coverage
     frames: dict[Mix, Frames]
 
 
-def hear(
+def detect_speech(
     path: Path,
     info: MediaInfo,
     tracks: Sequence[Track],
     system: System,
     progress: Callable[[float], None] = lambda fraction: None,
     subtitles: EmbeddedSubtitles | None = None,
-) -> list[HeardTrack]:
+) -> list[TrackFrames]:
     """`progress` is called often. It may raise, which stops the work."""
     # Once it has freed a block this large, glibc keeps smaller ones for reuse. Otherwise each
     # block of surround sound is mapped afresh, which takes a twelfth of the time.
     np.empty(30_000_000, np.uint8)
     channels = [channel for track in tracks for channel in track.channels]
     decoder = Decoder(path, info, channels, subtitles)
-    threads = min(usable_cores(), MAX_THREADS)
+    threads = min(os.process_cpu_count() or 1, MAX_THREADS)
     with ThreadPoolExecutor(threads) as pool:
         backlog = 1 + 4 * threads // len(channels)
-        listeners = {channel: system.listener(pool, backlog) for channel in channels}
+        runners = {channel: system.runner(pool, backlog) for channel in channels}
         reached = 0.0
         for channel, samples in decoder:
-            listeners[channel].feed(samples)
+            runners[channel].feed(samples)
             reached = max(reached, decoder.coverage[channel.track].end)
             progress(min(1, reached / max(info.estimated_duration, 1)))
-        frames = {channel: listener.finish() for channel, listener in listeners.items()}
+        frames = {channel: runner.finish() for channel, runner in runners.items()}
     if not any(len(heard) for heard in frames.values()):
         raise InputError(
             "No audio could be decoded: the file is damaged or cut short at its start."
         )
     return [
-        HeardTrack(track, decoder.coverage[track.index], {c.mix: frames[c] for c in track.channels})
+        TrackFrames(
+            track, decoder.coverage[track.index], {c.mix: frames[c] for c in track.channels}
+        )
         for track in tracks
         if track.channels
     ]
-
-
-def usable_cores() -> int:
-    process = psutil.Process()
-    return (
-        len(process.cpu_affinity()) if hasattr(process, "cpu_affinity") else psutil.cpu_count() or 1
-    )

@@ -10,9 +10,9 @@ from pathlib import Path
 import numpy as np
 
 from ml.arrays import Floats
+from ml.baselines.ctc import ANYTHING, best_path
 from ml.cues import Cue
 from ml.errors import InputError
-from ml.papers.ctc import ANYTHING, best_path
 from ml.segments import LONGEST_PAUSE
 from ml.timeline import Span, union
 from ml.training.cue_labels import around

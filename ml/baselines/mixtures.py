@@ -8,10 +8,10 @@ import torch
 from torch import Tensor, nn
 
 from ml.arrays import Floats, Mask, runs
+from ml.baselines.bic import changes
+from ml.baselines.detector import STEPS_PER_FRAME
 from ml.clock import SAMPLE_RATE
-from ml.papers.bic import changes
-from ml.papers.detector import STEPS_PER_FRAME
-from ml.voice.spectrum import FFT_SIZE, power_spectrum
+from ml.speech.spectrum import FFT_SIZE, power_spectrum
 
 COEFFICIENTS = 13
 COMPONENTS = 100

@@ -3,9 +3,9 @@ import pytest
 import scipy.stats
 from hypothesis import given
 
+from ml.sampling.design import Strata, allocate, clips_for, draw
+from ml.sampling.estimate import corrected_share, corrected_speaking_time
 from ml.segments import Label, Segment
-from ml.spotcheck.design import Strata, allocate, clips_for, draw
-from ml.spotcheck.estimate import corrected_share, corrected_speaking_time
 from tests.strategies import timelines
 
 SECONDS = np.array([600.0, 0, 1400, 0, 0, 4000])

@@ -42,13 +42,13 @@ class VGGish(nn.Module):
         )
 
     @classmethod
-    def load(cls, path: Path) -> "VGGish":
+    def load(cls, path: Path) -> VGGish:
         network = cls()
         network.load_state_dict(torch.load(path, map_location="cpu", weights_only=True))
         return network.requires_grad_(False).eval()
 
     @classmethod
-    def pretrained(cls, path: Path) -> "VGGish":
+    def pretrained(cls, path: Path) -> VGGish:
         """Refuses any other weights: a system on an untrained VGGish would not be the paper's."""
         try:
             with path.open("rb") as file:

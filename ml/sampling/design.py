@@ -7,8 +7,8 @@ from typing import NamedTuple
 import numpy as np
 
 from ml.arrays import Floats, Integers
+from ml.sampling.estimate import Heard, corrected_share
 from ml.segments import GENDERS, Segment
-from ml.spotcheck.estimate import Heard, corrected_share
 from ml.timeline import Span, covered, pieces, spans_of
 
 SURE = 0.9  # confidence
@@ -38,7 +38,7 @@ class Strata(NamedTuple):
     @classmethod
     def of(
         cls, segments: Sequence[Segment], duration: float, excluded: Sequence[Span] = ()
-    ) -> "Strata":
+    ) -> Strata:
         near = [(start - NEAR, end + NEAR) for start, end in spans_of(segments)]
         middles, lengths = pieces([(0, duration), *near, *spans_of(segments), *excluded])
         strata = np.where(covered(near, middles), 4, 5)

@@ -44,7 +44,7 @@ class Frames:
         return len(self.log_odds)
 
     @classmethod
-    def silent(cls, length: int) -> "Frames":
+    def silent(cls, length: int) -> Frames:
         return cls(np.tile(np.array(_SILENT, np.float32), (length, 1)))
 
     def is_silent(self) -> Mask:
@@ -52,7 +52,7 @@ class Frames:
         speech, singing, female = Frames.silent(1).log_odds[0]
         return (self.speech == speech) & (self.singing == singing) & (self.female == female)
 
-    def shifted(self, later_by: int, length: int) -> "Frames":
+    def shifted(self, later_by: int, length: int) -> Frames:
         """Moved in time, and cut or padded with silence to `length`."""
         moved = Frames.silent(length)
         kept = self.log_odds[max(0, -later_by) : max(0, length - later_by)]
@@ -64,6 +64,6 @@ class Frames:
         return zlib.compress(steps.astype(np.int8).tobytes(), level=1)
 
     @classmethod
-    def from_bytes(cls, stored: bytes) -> "Frames":
+    def from_bytes(cls, stored: bytes) -> Frames:
         steps = np.frombuffer(zlib.decompress(stored), np.int8).reshape(-1, 3)
         return cls((steps / _STEPS_PER_UNIT).astype(np.float32))

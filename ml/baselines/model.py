@@ -8,10 +8,10 @@ from safetensors.torch import load_file
 from torch import nn
 
 from ml.arrays import Floats
-from ml.papers.detector import Detector
-from ml.papers.mixtures import MixtureGender
-from ml.papers.transfer import EncoderEmbedder, TransferGender
-from ml.papers.vggish import VGGish
+from ml.baselines.detector import Detector
+from ml.baselines.mixtures import MixtureGender
+from ml.baselines.transfer import EncoderEmbedder, TransferGender
+from ml.baselines.vggish import VGGish
 
 _NEVER_SINGING = -10.0  # log-odds; neither paper has that class
 
@@ -23,7 +23,7 @@ class PaperModel(nn.Module):
         self.gender = gender
 
     @classmethod
-    def load(cls, path: Path) -> "PaperModel":
+    def load(cls, path: Path) -> PaperModel:
         """The names of the weights say which parts the file holds."""
         weights = load_file(path)
         gender: MixtureGender | TransferGender
@@ -38,7 +38,7 @@ class PaperModel(nn.Module):
         return model.eval()
 
     @torch.inference_mode()
-    def hear(self, window: Floats) -> Floats:
+    def run(self, window: Floats) -> Floats:
         """The three log-odds of `Frames`."""
         speech = self.detector.speech(window)
         female = self.gender.female(window, speech > 0)

@@ -8,17 +8,17 @@ import sys
 import time
 from collections.abc import Callable, Sequence
 from pathlib import Path
-from typing import Self, TypeVar
+from typing import Self
 
 import psutil
 from playwright.sync_api import Page
 
 PASSWORD = "a long password"
 
-Value = TypeVar("Value")
 
-
-def wait_for(condition: Callable[[], Value], seconds: float = 60, every: float = 0.05) -> Value:
+def wait_for[Value](
+    condition: Callable[[], Value], seconds: float = 60, every: float = 0.05
+) -> Value:
     deadline = time.monotonic() + seconds
     while not (value := condition()):
         if time.monotonic() > deadline:

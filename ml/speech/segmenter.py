@@ -8,7 +8,7 @@ import numpy as np
 from ml.arrays import Floats, Mask, close_gaps, drop_runs, moving_sum, runs, sigmoid
 from ml.clock import FRAME_RATE, to_frames
 from ml.segments import LONGEST_PAUSE, Label, Segment
-from ml.voice.frames import Frames
+from ml.speech.frames import Frames
 
 
 @dataclass(frozen=True)
@@ -77,7 +77,7 @@ class Segmenter:
         """The frames from start to stop as one segment of speech."""
         label = Label.FEMALE if frames.gender_evidence[start:stop].sum() > 0 else Label.MALE
         if self.equation_2:
-            confidence = sigmoid(abs(frames.female[start:stop].mean()))
+            confidence = sigmoid(np.abs(frames.female[start:stop].mean()))
         else:
             confidence = sigmoid(np.dot(self.calibration, evidence(frames, start, stop)))
         return Segment(start / FRAME_RATE, stop / FRAME_RATE, label, round(float(confidence), 4))

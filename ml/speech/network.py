@@ -17,7 +17,7 @@ from torch.nn import functional
 
 from ml.clock import SAMPLE_RATE
 from ml.errors import InputError
-from ml.voice.spectrum import FFT_SIZE, WINDOW_FRAMES
+from ml.speech.spectrum import FFT_SIZE, WINDOW_FRAMES
 
 ENCODER_REPOSITORY = "openai/whisper-tiny"
 ENCODER_REVISION = "169d4a4341b33bc18d8881c4b69c2e104e1cc0af"
@@ -49,7 +49,7 @@ class Encoder(nn.Module):
         self.layers = nn.ModuleList(_Layer() for _ in range(LAYERS))
 
     @classmethod
-    def pretrained(cls) -> "Encoder":
+    def pretrained(cls) -> Encoder:
         with safe_open(_encoder_file(), "pt") as file:
             names = [name for name in file.keys() if name.startswith("model.encoder.")]  # noqa: SIM118
             stored = {name.removeprefix("model.encoder."): file.get_tensor(name) for name in names}
@@ -118,7 +118,7 @@ class Head(nn.Module):
         self.classify = nn.Linear(HEAD_WIDTH, 4)
 
     @classmethod
-    def load(cls, path: Path) -> "Head":
+    def load(cls, path: Path) -> Head:
         head = cls()
         head.load_state_dict(load_file(path))
         return head.eval()

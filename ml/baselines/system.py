@@ -6,12 +6,12 @@ from typing import TYPE_CHECKING
 
 import numpy as np
 
-from ml.voice.segmenter import Segmenter
-from ml.voice.system import System
+from ml.speech.segmenter import Segmenter
+from ml.speech.system import System
 
 if TYPE_CHECKING:
-    from ml.voice.listener import Listener
-    from ml.voice.runtime import WindowModel
+    from ml.speech.runtime import WindowModel
+    from ml.speech.windows import WindowRunner
 
 BLOCK_FRAMES = 24  # Hebbar's 0.96 s
 # Windows advance by nine whole blocks, and each takes over from the last at a block's edge.
@@ -30,12 +30,12 @@ MASKING = Segmenter(
 
 class PaperSystem(System):
     @cached_property
-    def model(self) -> "WindowModel":
-        from ml.papers.model import PaperModel
+    def model(self) -> WindowModel:
+        from ml.baselines.model import PaperModel
 
-        return PaperModel.load(self.weights).hear
+        return PaperModel.load(self.weights).run
 
-    def listener(self, pool: Executor, backlog: int) -> "Listener":
-        from ml.voice.listener import Listener
+    def runner(self, pool: Executor, backlog: int) -> WindowRunner:
+        from ml.speech.windows import WindowRunner
 
-        return Listener(self.model, pool, backlog, _HANDOVER)
+        return WindowRunner(self.model, pool, backlog, _HANDOVER)

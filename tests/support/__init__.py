@@ -1,0 +1,1 @@
+"""What tests and benchmarks construct: media files, libraries and running sites."""
