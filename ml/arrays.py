@@ -39,5 +39,17 @@ def moving_sum(values: Floats | Mask, reach: int) -> Floats:
     return total[2 * reach + 1 :] - total[: len(values)]
 
 
+def correlations(signal: Floats, reference: Floats, reach: int) -> Floats:
+    """How well `signal` fits `reference` if it runs late by each of -reach to reach positions.
+
+    Both are (..., positions), about their means. A perfect fit gives 1.
+    """
+    size = 1 << (signal.shape[-1] + reach).bit_length()
+    spectra = np.fft.rfft(signal, size) * np.fft.rfft(reference, size).conj()
+    products = np.fft.irfft(np.atleast_2d(spectra).sum(axis=0), size)
+    scale = np.sqrt(np.square(signal).sum() * np.square(reference).sum()) + 1e-9
+    return np.asarray(np.roll(products, reach)[: 2 * reach + 1] / scale)
+
+
 def sigmoid(log_odds: Floats) -> Floats:
     return 0.5 + 0.5 * np.tanh(log_odds / 2)

@@ -37,7 +37,7 @@ def pooled(mixes: Mapping[Mix, Frames]) -> Frames:
 
 
 def with_dubs(original: Frames, dubs: Sequence[Frames]) -> Frames:
-    """Dubs have a say on gender alone. Any say on speech made the speaking time too long."""
+    """Dubs have a say on gender alone: their lines overrun, and would add speaking time."""
     if not dubs:
         return original
     log_odds = original.log_odds.copy()

@@ -3,6 +3,8 @@
 from collections.abc import Sequence
 from dataclasses import dataclass
 
+import numpy as np
+
 from ml.channels import Channel, Mix
 from ml.clock import FRAME_RATE
 from ml.fusion.combiner import Combiner
@@ -10,10 +12,10 @@ from ml.fusion.losses import describe_losses, is_cut_short
 from ml.fusion.placement import Placed, place
 from ml.fusion.roles import ranked, says_dub, tagged_role
 from ml.fusion.settings import FusionSettings
-from ml.scoring.confusion import Confusion, ratio
-from ml.segments import GENDERS, Label, Segment
+from ml.segments import GENDERS, Segment
 from ml.speech.detection import TrackFrames
 from ml.speech.segmenter import Segmenter
+from ml.timeline import CODES, label_codes, pieces, spans_of
 from ml.totals import Totals
 
 
@@ -66,7 +68,7 @@ def fuse(
             offset=track.late / FRAME_RATE,
             segments=timelines[channel],
             totals=totals(timelines[channel]),
-            agreement=_agreement(segments, timelines[channel], duration),
+            agreement=_agreement(segments, timelines[channel]),
             warnings=describe_losses(track.heard, declared_duration) if mix is Mix.MONO else [],
         )
         for track in placed
@@ -94,10 +96,15 @@ def _reason(track: Placed, mix: Mix, used: bool) -> str:
     return f"This track is {track.role}."
 
 
-def _agreement(fused: list[Segment], own: list[Segment], duration: float) -> float | None:
-    confusion = Confusion.of(fused, own, (0, duration))
-    either = confusion.seconds(GENDERS) + confusion.seconds([Label.NONE, Label.SINGING], GENDERS)
-    return ratio(sum(confusion.seconds([gender], [gender]) for gender in GENDERS), either)
+def _agreement(fused: list[Segment], own: list[Segment]) -> float | None:
+    middles, lengths = pieces(spans_of([*fused, *own]))
+    ours, theirs = label_codes(fused, middles), label_codes(own, middles)
+    either = np.isin([ours, theirs], [CODES[gender] for gender in GENDERS]).any(axis=0)
+    return (
+        float(np.average((ours == theirs)[either], weights=lengths[either]))
+        if either.any()
+        else None
+    )
 
 
 def _warnings(

@@ -3,9 +3,8 @@
 from dataclasses import dataclass
 
 import numpy as np
-import scipy.fft
 
-from ml.arrays import Floats, Mask, moving_sum, sigmoid
+from ml.arrays import Floats, Mask, correlations, moving_sum, sigmoid
 from ml.clock import FRAME_RATE, to_frames
 from ml.speech.frames import Frames
 
@@ -17,11 +16,7 @@ ENOUGH_SPEECH = 5.0  # s; less proves nothing
 def offset(original: Frames, other: Frames) -> int:
     """By how many frames `other` runs late. Both have the same length."""
     reach = min(to_frames(LARGEST_OFFSET), len(original) // 4)
-    size = scipy.fft.next_fast_len(len(original) + reach + 1, real=True)
-    ours, theirs = _voices(original), _voices(other)
-    spectrum = (scipy.fft.rfft(theirs, size) * scipy.fft.rfft(ours, size).conj()).sum(axis=0)
-    scale = np.sqrt(np.square(ours).sum() * np.square(theirs).sum()) + 1e-9
-    correlation = np.roll(scipy.fft.irfft(spectrum, size), reach)[: 2 * reach + 1] / scale
+    correlation = correlations(_voices(other), _voices(original), reach)
     best = int(correlation.argmax())
     # Unrelated tracks have a best offset too, so it must be both good and clearly better.
     convincing = correlation[best] > max(0.45, correlation[reach] + 0.02)

@@ -17,7 +17,7 @@ from ml.media.container import open_media
 from ml.media.embedded import EmbeddedSubtitles
 from ml.media.limits import refuse_too_long
 from ml.media.mixing import Mixer, speakers_of
-from ml.media.probe import MediaInfo, clock_origin, probe
+from ml.media.probe import MediaInfo, Track, clock_origin, probe
 
 BLOCK_SECONDS = 4
 JITTER = 0.05  # s; containers round timestamps
@@ -79,6 +79,11 @@ class Decoder:
                     yield from track.add(frame)
             for track in tracks.values():
                 yield from track.finish()
+
+
+def read_channel(path: Path, track: Track, mix: Mix = Mix.MONO) -> Iterator[Floats]:
+    """One channel's samples in blocks, from 0:00."""
+    return (samples for _, samples in Decoder(path, probe(path), [Channel(track.index, mix)]))
 
 
 def read_mono(path: Path) -> Floats:

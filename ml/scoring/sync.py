@@ -5,7 +5,7 @@ from dataclasses import dataclass, replace
 
 import numpy as np
 
-from ml.arrays import Floats
+from ml.arrays import Floats, correlations
 from ml.timeline import Span, covered
 
 STEP = 0.05  # s
@@ -49,16 +49,11 @@ def estimate_sync(spans: Sequence[Span], speech: Sequence[Span]) -> Sync:
     end = max(end for _, end in [*spans, *speech]) * max(RATES.values())
     steps = int(end / STEP) + 2
     reach = min(round(LARGEST_OFFSET / STEP), steps // 2)
-    size = 1 << (steps + reach).bit_length()
     times = (np.arange(steps) + 0.5) * STEP
     heard = _signal(speech, times)
-    spectrum = np.fft.rfft(heard, size)
     best = Sync()
     for conversion, rate in RATES.items():
-        marked = _signal(spans, times / rate)
-        products = np.fft.irfft(spectrum * np.fft.rfft(marked, size).conj(), size)
-        scale = np.sqrt(np.square(heard).sum() * np.square(marked).sum()) + 1e-9
-        fits = np.roll(products, reach)[: 2 * reach + 1] / scale
+        fits = correlations(heard, _signal(spans, times / rate), reach)
         if fits.max() > 1.03 * best.fit:
             best = Sync(
                 float(fits.argmax() - reach) * STEP, conversion, round(float(fits.max()), 3)
