@@ -16,15 +16,20 @@ from tests.support.running_site import Site
 
 
 @pytest.fixture
-def site(transactional_db, tmp_path):
-    """It shares the tests' database, so they can look at what it stored."""
+def shared_services(transactional_db):
+    """The settings with which another process uses the tests' database."""
     database = connection.settings_dict
     if connection.vendor == "sqlite":
         url = f"sqlite:///{database['NAME']}"
     else:
         url = re.sub(r"/[^/]*$", "/" + quote(database["NAME"]), os.environ["DATABASE_URL"])
-    shared = {"DATABASE_URL": url, "CELERY_BROKER_URL": os.environ.get("CELERY_BROKER_URL", "")}
-    site = Site(tmp_path, MEDIAGENDER_SECRET_KEY=settings.SECRET_KEY, **shared).start()
+    return {"DATABASE_URL": url, "CELERY_BROKER_URL": os.environ.get("CELERY_BROKER_URL", "")}
+
+
+@pytest.fixture
+def site(shared_services, tmp_path):
+    """It shares the tests' database, so they can look at what it stored."""
+    site = Site(tmp_path, MEDIAGENDER_SECRET_KEY=settings.SECRET_KEY, **shared_services).start()
     yield site
     site.stop()
 

@@ -4,6 +4,7 @@ import os
 import re
 import signal
 import socket
+import subprocess
 import sys
 import time
 from collections.abc import Callable, Sequence
@@ -11,6 +12,7 @@ from pathlib import Path
 from typing import Self
 
 import psutil
+import requests
 from playwright.sync_api import Page
 
 PASSWORD = "a long password"
@@ -43,6 +45,7 @@ class Site:
         self.port = free_port()
         self.url = f"http://127.0.0.1:{self.port}"
         self.folder = folder
+        self._program = command
         self.command = [*command, "serve", "--port", str(self.port)]
         self.environment = os.environ | {
             "DJANGO_SETTINGS_MODULE": "mediagender.settings",
@@ -70,6 +73,20 @@ class Site:
         if self.process.poll() is None:
             self.process.send_signal(signal.SIGINT)
         return self.process.wait(20)
+
+    def run(self, *arguments: str | Path) -> str:
+        """What a command prints on this installation."""
+        return subprocess.check_output(
+            [*self._program, *arguments], env=self.environment, cwd=self.folder, text=True
+        )
+
+    def sign_in(self, username: str) -> requests.Session:
+        session, login = requests.Session(), f"{self.url}/login/"
+        session.get(login)
+        form = {"username": username, "password": PASSWORD}
+        session.post(login, form, headers={"X-CSRFToken": session.cookies["mediagender_csrf"]})
+        session.headers["X-CSRFToken"] = session.cookies["mediagender_csrf"]
+        return session
 
     def worker(self, queue: str) -> psutil.Process:
         (found,) = (p for p in self.process.children() if f"--queues={queue}" in p.cmdline())
