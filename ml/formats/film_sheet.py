@@ -149,7 +149,7 @@ def _minutes(text: str) -> float | None:
     if re.fullmatch(r"[\d.,]+e[-+]?\d+", text, re.I):
         return parse_time(text)
     spelt = re.fullmatch(
-        r"(?:(\d+) ?h[a-z]*\.? ?)?(?:(\d+(?:[.,]\d{1,2})?) ?(?:m[a-z]*\.?|')?)?", text, re.I
+        r"(?:(\d{1,3}) ?h[a-z]*\.? ?)?(?:(\d+(?:[.,]\d{1,2})?) ?(?:m[a-z]*\.?|')?)?", text, re.I
     )
     if not spelt:
         raise InputError(f'"{text[:40]}" is not a running time. Write it in minutes.')

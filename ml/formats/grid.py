@@ -110,6 +110,6 @@ def _filled(lines: list[Line]) -> list[Line]:
         stripped = [unicodedata.normalize("NFC", cell).strip() for cell in cells]
         while stripped and not stripped[-1]:
             stripped.pop()
-        if stripped:
+        if stripped and not stripped[0].startswith("```"):  # the fence around a pasted table
             kept.append((number, stripped))
     return kept

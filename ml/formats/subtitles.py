@@ -1,56 +1,89 @@
-"""Reads SubRip, WebVTT, ASS/SSA and TTML."""
+"""Reads subtitles of any known format, recognised by their content."""
 
 import re
-from xml.etree.ElementTree import ParseError
+from collections.abc import Callable
+from functools import partial
 
 import pysubs2
 
-from ml.cues import MAX_CUES, Cue, plain_text
+from ml.cues import Cue, refuse_too_many_cues
 from ml.errors import InputError
-from ml.formats.text import decode
+from ml.formats import broadcast
+from ml.formats.subrip import read_subrip
+from ml.formats.text import decode, refuse_too_large
 from ml.media.limits import MAX_SECONDS
 
-_FORMATS = {
-    "vtt": r"\A\s*WEBVTT",
-    "ass": r"(?i)^\[v4\+ styles\]",
-    "ssa": r"(?i)^\[(script info|events)\]",
-    "ttml": r"<(\w+:)?tt[\s>]",
-    "srt": r"\d *--> *\d",
-}
+FORMAT_NAMES = "SubRip, WebVTT, ASS, SSA, TTML, EBU-STL, SCC, SBV, SAMI or MicroDVD"
+_HOUR = 3600
+# What the libraries raise on a damaged file.
+_DAMAGE = (
+    pysubs2.Pysubs2Error,
+    ArithmeticError,
+    AttributeError,
+    LookupError,
+    RuntimeError,
+    TypeError,
+    ValueError,
+)
 
 
-def read_subtitles(data: bytes) -> list[Cue]:
-    """Every timed cue, in order, with its text but no markup."""
-    text = decode(data)
-    kind = next((name for name, mark in _FORMATS.items() if re.search(mark, text, re.M)), None)
-    if kind is None:
-        raise InputError("These are not subtitles in SubRip, WebVTT, ASS, SSA or TTML.")
-    if kind == "vtt":
-        # pysubs2 would leave notes and cue names in the text, and take karaoke times for cues.
-        blocks = (re.search(r"^.*-->[\s\S]*", block, re.M) for block in text.split("\n\n"))
-        text = "WEBVTT\n\n" + "\n\n".join(re.sub(r"<[\d:.]+>", "", b[0]) for b in blocks if b)
+def read_subtitles(data: bytes, encoding: str | None = None) -> list[Cue]:
+    """Every timed cue, in order, with its text but no markup. There is at least one."""
+    refuse_too_large(len(data))
     try:
-        events = pysubs2.SSAFile.from_string(text, format_=kind)
-    except (
-        pysubs2.Pysubs2Error,
-        ParseError,
-        NotImplementedError,
-        ValueError,
-        LookupError,
-    ) as error:
-        raise InputError(f"The subtitles cannot be read: {error}") from error
+        cues = broadcast.read_stl(data) if broadcast.is_stl(data) else _read(decode(data, encoding))
+    except pysubs2.UnknownFPSError as error:
+        raise InputError(
+            "These subtitles count frames, and do not state their frame rate. Save them as SubRip."
+        ) from error
+    except _DAMAGE as error:
+        raise InputError(f"The subtitles cannot be read: {str(error)[:200]}") from error
+    refuse_too_many_cues(len(cues))
+    # A conversion from a broadcaster's file keeps its timecodes.
+    if cues and 10 * _HOUR - broadcast.LEADER <= min(cue.start for cue in cues) < 11 * _HOUR:
+        cues = broadcast.from_programme_start(cues, _HOUR)
     cues = [
-        Cue(e.start / 1000, e.end / 1000, "" if e.is_drawing else plain_text(e.text))
-        for e in events
-        if not e.is_comment
+        cue._replace(start=round(max(cue.start, 0), 3), end=round(max(cue.end, 0), 3))
+        for cue in cues
+        if cue.start >= 0 or cue.end > 0
     ]
-    if kind in ("srt", "vtt") and len(cues) < len(re.findall(_FORMATS["srt"], text)):
-        whole = r"(\d+:)?\d+:\d+[.,]\d+ *--> *(\d+:)?\d+:\d+[.,]\d+"
-        timings = [line.strip() for line in text.splitlines() if re.search(_FORMATS["srt"], line)]
-        culprit = next((line for line in timings if not re.match(whole, line)), timings[0])
-        raise InputError(f'The times "{culprit[:60]}" cannot be read. Write 00:01:02,500.')
-    if len(cues) > MAX_CUES:
-        raise InputError(f"The file has {len(cues):,} cues; the limit is {MAX_CUES:,}.")
+    if not cues:
+        raise InputError("The file has no cues: there is no text with times in it.")
     if any(max(cue.start, cue.end) > MAX_SECONDS for cue in cues):
-        raise InputError(f"A cue is timed later than {MAX_SECONDS // 3600} hours.")
+        raise InputError(f"A cue is timed later than {MAX_SECONDS // _HOUR} hours.")
     return sorted(cues, key=lambda cue: cue.start)
+
+
+def _read(text: str) -> list[Cue]:
+    # The mark that comes first decides, since a cue may quote another format's.
+    readers: dict[str, Callable[[str], list[Cue]]] = {
+        r"WEBVTT|-?\d.{0,40}?\d:\d.{0,20}?(?:>|→|[-, ]\d+:\d\d:\d)": read_subrip,
+        r".*?<(?:\w+:)?tt[\s>]": broadcast.read_ttml,
+        r"Scenarist_SCC|\d\d:\d\d:\d\d[:;]\d\d\s+[\da-f]{4}\b": broadcast.read_scc,
+        r"\[(?:Script Info|Events)\]|Dialogue:.*\d:\d": _read_substation,
+        r"<SAMI": partial(_read_events, kind="sami"),
+        r"\{\d+\}\{\d+\}": partial(_read_events, kind="microdvd"),
+        r"\[\d+\]\[\d+\]": partial(_read_events, kind="mpl2"),
+        r"-?[\d:.,]+ *-+>": read_subrip,
+    }
+    for line in text[:100_000].split("\n"):
+        for mark, read in readers.items():
+            if re.match(mark, line.lstrip()[:2000] + "\n", re.I):
+                return read(text)
+    raise InputError(f"These are not subtitles in {FORMAT_NAMES}.")
+
+
+def _read_substation(text: str) -> list[Cue]:
+    """Only the events, so that a fault in a style or a font stops nothing."""
+    events = re.findall(r"^[ \t]*Dialogue:[^,\n]*(.*)", text, re.M | re.I)
+    if short := next((event for event in events if event.count(",") < 9), None):
+        raise InputError(f'The line of dialogue "{short[1:60]}" has too few fields.')
+    return _read_events("\n".join(f"Dialogue: 0{event}" for event in events), "ass")
+
+
+def _read_events(text: str, kind: str) -> list[Cue]:
+    refuse_too_many_cues(text.count("\n") // (10 if kind == "sami" else 2))
+    return [
+        Cue.from_markup(e.start / 1000, e.end / 1000, "" if e.is_drawing else e.text)
+        for e in pysubs2.SSAFile.from_string(text, format_=kind)
+    ]

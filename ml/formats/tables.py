@@ -8,8 +8,7 @@ from itertools import pairwise
 from ml.errors import InputError
 from ml.formats.cells import key_of, parse_label, parse_time
 from ml.formats.grid import SPACES, Line
-from ml.formats.rows import Row, label_in, row, time_in
-from ml.segments import Label
+from ml.formats.rows import Row, refuse_too_many, time_in, worded_row
 
 _HEADINGS = {
     "start": "start starttime begin begintime onset from tmin in tcin début debut",
@@ -19,10 +18,12 @@ _HEADINGS = {
     "gender": "speakergender gender sex",
     "activity": "voiceactivity",
     "label": "label labels class category annotation tag",
+    "speaker": "speaker",
     "confidence": "confidence conf",
     "recording": "video videoid file filename uri recording film movie",
 }
 _TIMES = ("start", "end", "duration", "time")
+_WORDS = ("gender", "activity", "label", "speaker")
 _UNITS = {
     "": 1,
     "s": 1,
@@ -51,6 +52,9 @@ Columns = dict[str, tuple[int, int]]  # by role: its index, and its units in a s
 class Table:
     rows: list[Row]
     is_open_ended: bool = False  # rows were change points, so the last has no length yet
+
+    def __post_init__(self) -> None:
+        refuse_too_many(len(self.rows))
 
 
 def label_merit(lines: list[Line]) -> int:
@@ -91,8 +95,8 @@ def _with_header(lines: list[Line]) -> tuple[Columns, list[Line]] | None:
             continue
         if len(found) > len(columns):
             raise InputError(f"Line {number}: two columns mean the same thing. Remove one.")
-        if not {"label", "gender", "activity"} & set(columns):
-            raise InputError(f"Line {number}: no column is headed label or gender.")
+        if not set(_WORDS) & set(columns):
+            raise InputError(f"Line {number}: no column is headed label, gender or speaker.")
         if {"end", "duration"} & set(columns):
             columns.setdefault("start", columns.get("time", (0, 1)))
         elif "start" in columns:
@@ -112,7 +116,8 @@ def _without_header(lines: list[Line], separator: str) -> tuple[Columns, list[Li
     for position, (number, cells) in enumerate(lines[:50]):
         shape = "".join("w" if parse_time(cell) is None else "t" for cell in cells)
         has_label = any(map(parse_label, cells))
-        if not ("t" in shape and has_label) and "tt" not in shape and cells[0].count(":") < 3:
+        is_row = ("t" in shape and has_label) or "tt" in shape or cells[0].count(":") >= 3
+        if not (is_row or any(_are_alike(cells, c) for _, c in lines[position + 1 : position + 2])):
             continue  # a title
         is_ctm = separator == SPACES and shape[2:] in ("ttw", "ttwt")
         roles = _CTM if is_ctm else _BARE_LAYOUTS.get(shape)
@@ -128,6 +133,15 @@ def _without_header(lines: list[Line], separator: str) -> tuple[Columns, list[Li
                 raise InputError(f"Line {later} has more cells than line {number}.")
         return {role: (index, 1) for index, role in enumerate(roles)}, lines[position:]
     raise InputError("No labels were found. A table needs start, end and label columns.")
+
+
+def _are_alike(cells: list[str], following: list[str]) -> bool:
+    """A first row with a faulty cell is no title: its other cells match the next row's."""
+    return len(cells) == len(following) > 1 and any(
+        parse(cell) is not None and parse(below) is not None
+        for cell, below in zip(cells, following, strict=True)
+        for parse in (parse_time, parse_label)
+    )
 
 
 def _refuse_thousands(body: list[Line], columns: Columns) -> None:
@@ -159,10 +173,10 @@ def _time(place: str, cells: list[str], columns: Columns, role: str) -> float:
     return time_in(place, _cell(cells, columns, role)) / columns[role][1]
 
 
-def _label(place: str, cells: list[str], columns: Columns) -> Label:
+def _word(cells: list[str], columns: Columns) -> str:
     """The most telling column that is filled in: inaGVAD gives a gender only for speech."""
-    texts = (_cell(cells, columns, role) for role in ("gender", "activity", "label"))
-    return label_in(place, next(filter(None, texts), ""))
+    texts = (_cell(cells, columns, role) for role in _WORDS)
+    return next(filter(None, texts), "")
 
 
 def _row(place: str, cells: list[str], columns: Columns) -> Row:
@@ -178,11 +192,11 @@ def _row(place: str, cells: list[str], columns: Columns) -> Row:
         confidence /= 100
     if confidence is None or confidence > 1:
         raise InputError(f'{place}: the confidence "{stated[:40]}" is not between 0 and 1.')
-    return row(
+    return worded_row(
         place,
         start,
         end,
-        _label(place, cells, columns),
+        _word(cells, columns),
         confidence,
         _cell(cells, columns, "recording"),
     )
@@ -193,4 +207,4 @@ def _between_changes(body: list[Line], columns: Columns) -> Iterator[Row]:
     for (number, cells), (next_number, next_cells) in pairwise([*body, *body[-1:]]):
         start = _time(f"Line {number}", cells, columns, "time")
         end = _time(f"Line {next_number}", next_cells, columns, "time")
-        yield row(f"Line {number}", start, end, _label(f"Line {number}", cells, columns))
+        yield worded_row(f"Line {number}", start, end, _word(cells, columns))

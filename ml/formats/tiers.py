@@ -1,78 +1,157 @@
-"""Praat's TextGrid and ELAN's EAF: named tiers of intervals with text."""
+"""Decides which tiers of a TextGrid or an ELAN file say who speaks."""
 
-from xml.etree import ElementTree
-
-from praatio.utilities import errors, textgrid_io
+import re
+from collections.abc import Iterator
+from dataclasses import dataclass, replace
+from enum import IntEnum
+from functools import cached_property
+from typing import NamedTuple
 
 from ml.errors import InputError
-from ml.formats.cells import parse_label
-from ml.formats.rows import LABEL_ADVICE, Row, label_in, row
-from ml.segments import Label
+from ml.formats.cells import is_code, labels_of_names, parse_label
+from ml.formats.rows import LABEL_ADVICE, NO_TEXT, Row, refuse_too_many, unknown_label
+from ml.segments import GENDERS, SPEECH_LABELS, Label
+from ml.timeline import covered, pieces
 
-Tier = tuple[str, list[tuple[float, float, str]]]
-
-
-def read_textgrid(text: str) -> list[Row]:
-    try:
-        grid = textgrid_io.parseTextgridStr(text, includeEmptyIntervals=True)
-        tiers = [
-            (
-                tier["name"],
-                [(float(start), float(end), label) for start, end, label in tier["entries"]],
-            )
-            for tier in grid["tiers"]
-            if tier["class"] == "IntervalTier"
-        ]
-    except (errors.PraatioException, LookupError, ValueError) as error:
-        raise InputError("The TextGrid is damaged or cut short.") from error
-    return _rows(tiers)
+MAX_TIERS = 200
+_MOST_CODES = 12  # a tier with more different texts is a transcript
+_HEADING = re.compile(
+    r"gender|(?<![a-z])(sexe?|geschlecht|labels?|voices?|speakers?)(?![a-z])", re.I
+)
 
 
-def read_eaf(text: str) -> list[Row]:
-    try:
-        document = ElementTree.fromstring(text)
-        slots = document.iterfind(".//TIME_SLOT[@TIME_VALUE]")
-        times = {slot.get("TIME_SLOT_ID"): int(slot.attrib["TIME_VALUE"]) / 1000 for slot in slots}
-    except (ElementTree.ParseError, ValueError) as error:
-        raise InputError(f"The ELAN file is damaged: {error}.") from error
-    # A dependent tier's annotations have no times, and point to one that has.
-    spans = {
-        note.get("ANNOTATION_ID"): (times[first], times[last])
-        for note in document.iter("ALIGNABLE_ANNOTATION")
-        if (first := note.get("TIME_SLOT_REF1")) in times
-        and (last := note.get("TIME_SLOT_REF2")) in times
-    }
-    tiers: list[Tier] = []
-    for tier in document.iter("TIER"):
-        name, intervals = tier.get("TIER_ID", ""), []
-        for note in tier.iterfind("ANNOTATION/*"):
-            value = note.findtext("ANNOTATION_VALUE") or ""
-            if span := spans.get(note.get("ANNOTATION_REF") or note.get("ANNOTATION_ID")):
-                spans[note.get("ANNOTATION_ID")] = span
-                # In ELAN an empty annotation still marks its time, with the tier's name.
-                intervals.append((*span, value or (name if parse_label(name) else "")))
-            elif parse_label(value):
-                raise InputError(f'Tier "{name}": the label "{value}" has no times.')
-        tiers.append((name, intervals))
-    return _rows(tiers)
+class Interval(NamedTuple):
+    start: float
+    end: float
+    text: str
 
 
-def _rows(tiers: list[Tier]) -> list[Row]:
-    """From the tiers that hold labels or are named after one. Transcripts are passed over."""
+class Tier(NamedTuple):
+    name: str
+    intervals: list[Interval]
+    untimed: tuple[str, ...] = ()
+    empty_is_gap: bool = True  # in ELAN an empty annotation still marks its time
+
+
+class Evidence(IntEnum):
+    """That a tier is about voices."""
+
+    NONE = 0
+    CODES = 1  # an M may as well be a medium shot
+    WORDS = 2
+    NAME = 3
+
+
+@dataclass(frozen=True)
+class _Reading:
+    tier: Tier
+    rows: list[Row]
+    evidence: Evidence
+    is_one_label: bool  # the tier's name is the label of all that it marks
+
+    @cached_property
+    def gendered(self) -> list[Row]:
+        return [row for row in self.rows if row.label in GENDERS]
+
+
+def rows_of_tiers(tiers: list[Tier]) -> list[Row]:
+    """Every tier's rows. Those of transcripts and of other coding schemes get no label."""
+    if len(tiers) > MAX_TIERS:
+        raise InputError(f"The file has more tiers than the limit of {MAX_TIERS}.")
+    refuse_too_many(sum(len(tier.intervals) for tier in tiers))
+    named = labels_of_names([tier.name for tier in tiers])
+    readings = [_read(tier, named[tier.name], len(tiers) == 1) for tier in tiers]
+    candidates = [reading for reading in readings if reading.evidence]
     rows = []
-    for name, intervals in tiers:
-        texts = [text for _, _, text in intervals if text.strip()]
-        own = parse_label(name)
-        holds_labels = 2 * sum(bool(parse_label(text)) for text in texts) >= len(texts)
-        if not (own or holds_labels) or (not texts and len(tiers) > 1):
-            continue
-        for start, end, text in intervals:
-            place = f'Tier "{name}" at {start:g} s'
-            if not text.strip():
-                label = Label.NONE
-            else:
-                label = own if own and not holds_labels else label_in(place, text.strip())
-            rows.append(row(place, start, end, label))
-    if not rows and any(intervals for _, intervals in tiers):
-        raise InputError(f"No tier holds labels or is named after one. {LABEL_ADVICE}")
+    for reading in readings:
+        others = [other for other in candidates if other is not reading]
+        if not candidates:
+            doubt = f"no tier holds labels or is named after one. {LABEL_ADVICE}"
+            rows += [replace(row, label=None, doubt=doubt) for row in reading.rows]
+        elif not reading.evidence or any(_outranks(other, reading) for other in others):
+            rows += [replace(row, label=None, doubt="") for row in reading.rows]
+        elif reading.tier.untimed:
+            name, text = reading.tier.name, reading.tier.untimed[0]
+            raise InputError(f'Tier "{name}": the label "{text[:40]}" has no times.')
+        elif rival := next((other for other in others if _rivals(other, reading)), None):
+            doubt = (
+                f'the tier "{rival.tier.name}" gives this time another gender. Remove the tier '
+                "that is not about the voices."
+            )
+            rows += [replace(row, doubt=doubt) if row.label else row for row in reading.rows]
+        else:
+            rows += reading.rows
     return rows
+
+
+def _read(tier: Tier, own: Label | None, is_alone: bool) -> _Reading:
+    texts = [text for text in (*(i.text for i in tier.intervals), *tier.untimed) if text]
+    labels = [text for text in texts if parse_label(text)]
+    holds_labels = 2 * len(labels) >= len(texts) and (bool(texts) or (is_alone and not own))
+    # "m" in a tier named female is a murmur, but in one named speech it is a man.
+    is_one_label = bool(own) and (own != Label.SPEECH or not holds_labels)
+    if is_one_label:
+        evidence = Evidence.CODES if is_code(tier.name) else Evidence.NAME
+    elif not holds_labels:
+        evidence = Evidence.NONE
+    elif own or _HEADING.search(tier.name):
+        evidence = Evidence.NAME
+    else:
+        evidence = Evidence.CODES if all(map(is_code, labels)) else Evidence.WORDS
+    is_coded = holds_labels or len(set(texts)) <= min(_MOST_CODES, len(texts) // 2)
+    rows = list(_rows(tier, own if is_one_label else None, is_coded))
+    return _Reading(tier, rows, evidence, is_one_label)
+
+
+def _rows(tier: Tier, own: Label | None, is_coded: bool) -> Iterator[Row]:
+    for start, end, text in tier.intervals:
+        if start < 0 and end <= 0:
+            continue  # before the sound begins
+        label, doubt = parse_label(text), ""
+        source = f"Tier {tier.name}: {text or NO_TEXT}"
+        if not text and (tier.empty_is_gap or (is_coded and not own)):
+            label = Label.NONE
+        elif own:
+            if label is None or label in SPEECH_LABELS or not is_coded:
+                source, label = f"Tier {tier.name}", own
+        elif not is_coded:
+            source = f"Tier {tier.name}"
+        elif not label:
+            doubt = unknown_label(text)
+        yield Row(f'Tier "{tier.name}" at {start:g} s', max(start, 0), end, source, label, doubt)
+
+
+def _outranks(other: _Reading, reading: _Reading) -> bool:
+    """Whether `other` shows that `reading` is about something else."""
+    if other.evidence <= reading.evidence:
+        return False
+    is_the_gender_tier = other.evidence == Evidence.NAME and not other.is_one_label
+    has_other_codes = reading.evidence == Evidence.CODES and any(r.doubt for r in reading.rows)
+    return (
+        bool(is_the_gender_tier and other.gendered and reading.gendered)
+        or has_other_codes
+        or _contradicts(other, reading)
+    )
+
+
+def _rivals(other: _Reading, reading: _Reading) -> bool:
+    """Tiers named female and male may overlap freely, since two people can speak at once."""
+    return (
+        other.evidence == reading.evidence
+        and not (other.is_one_label and reading.is_one_label)
+        and _contradicts(other, reading)
+    )
+
+
+def _contradicts(other: _Reading, reading: _Reading) -> bool:
+    """Whether `other` gives the opposite gender to most of the time that `reading` gives one."""
+    ours, theirs = reading.gendered, other.gendered
+    if not (ours and theirs):
+        return False
+    middles, lengths = pieces((row.start, row.end) for row in ours + theirs)
+    (women, men), (their_women, their_men) = (
+        [covered(((r.start, r.end) for r in rows if r.label == g), middles) for g in GENDERS]
+        for rows in (ours, theirs)
+    )
+    opposed = (women & their_men) | (men & their_women)
+    return bool(2 * lengths[opposed].sum() > lengths[women | men].sum())

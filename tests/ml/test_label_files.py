@@ -6,11 +6,12 @@ import pytest
 from hypothesis import given
 
 from ml.errors import InputError
-from ml.formats.labels import read_label_files, read_labels
+from ml.formats.labels import open_label_files, read_label_files, read_labels
 from ml.formats.writers import FORMATS
 from ml.segments import SPEECH_LABELS, Label, Segment
 from ml.timeline import with_genders
 from ml.totals import seconds_by_label, share
+from tests.ml.text_files import eaf, rttm, textgrid
 from tests.strategies import timelines
 
 F, M = Label.FEMALE, Label.MALE
@@ -40,6 +41,7 @@ EAF = """<ANNOTATION_DOCUMENT><TIME_ORDER>
         "sep=;\nlabel;note;stop;start\nF;a, b;0:04;0:01.5\nM;;01:02:05,500;00:01:02,250\n",
         "start_ms|duration_ms|sex\n1500|2500|F\n62250|3663250|M",
         "start,end,label\n62.25,3725.5,M\nstart,end,label\n1.5,4,F\n1.5,4,F\n",
+        "```csv\nstart,end,label\n１．５,4,Ｆ\n62.25,3725.5,M\n```",
         "My labels\n1,5 4 F\n62,25   3725,5 M\n",
         "1.5\t4.0\tF\n\\\t100.0\t2000.0\n62.25\t3725.5\tM\n",
         ";; a comment\nfilm 1 1.5 2.5 F\nfilm 1 62.25 3663.25 M 1.0\n",
@@ -81,6 +83,8 @@ def test_a_workbook():
         ('start,end,label\n7.5,9,F\n"1,200","1,202",M', 'Line 3: "1,200" may be a decimal'),
         ("start;end;label\n990;998;F\n1.200;1.202;M", 'Line 3: "1.200" may be a decimal'),
         ("1,5,4,2,F", "Line 1: it is not clear what the columns are"),
+        ("n/a,nospeech\n5,speech\n7,nospeech", "Line 1: it is not clear"),
+        ("0,nospeach\n5,speech\n7,nospeech", 'Line 1: "nospeach" is not a known label'),
         ("0.5,oops,F\n1,2,F", "Line 1: it is not clear"),
         ("00:00:01:12,00:00:02:00,F", "Line 1: .* counts frames"),
         ("start,end,label\n1500,3725500,F", "Line 2: .* milliseconds"),
@@ -95,6 +99,102 @@ def test_a_workbook():
 def test_what_is_unclear_names_its_line_and_cause(text, message):
     with pytest.raises(InputError, match=message):
         read_labels(text.encode())
+
+
+def rows(text):
+    segments = read_labels(text.encode()).segments
+    return [(s.start, s.end, s.label) for s in segments if s.label != Label.NONE]
+
+
+@pytest.mark.parametrize(
+    ("speakers", "labels"),
+    [
+        ("A F M W", "speech speech speech speech"),
+        ("F M", "female male"),
+        ("MF JB", "speech speech"),
+        ("FEM MAL KCHI SPEECH", "female male child speech"),
+        ("Mal Zoe", "speech speech"),
+        ("female_1 male2 M2", "female male speech"),
+    ],
+)
+def test_what_speakers_names_say(speakers, labels):
+    assert [label for _, _, label in rows(rttm(*speakers.split()))] == labels.split()
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "SPEAKER Boxer 2 1 2.000 14.000 <NA> <NA> female <NA> <NA>",
+        "SPEAKER The Boxer 2 1976 cut A 2 14 <NA> <NA> female <NA>",
+        "SPEAKER film <NA> 2 14 <NA> <NA> female 0.9 <NA>",
+        "SPKR-INFO f 1 <NA> <NA> <NA> unknown female <NA> <NA>\n"
+        "SPEAKER f 1 2 14 <NA> <NA> female <NA> <NA>",
+        "SPKR-INFO f 2 1 <NA> <NA> <NA> adult_female Anna Lee <NA> <NA>\n"
+        "SPKR-INFO f 2 1 <NA> <NA> <NA> adult_male Anna Roe <NA> <NA>\n"
+        "SPEAKER f 2 1 2 14 <NA> <NA> Anna Lee <NA> <NA>",
+    ],
+)
+def test_rttm_as_tools_write_it(text):
+    assert rows(text) == [(2, 16, F)]
+
+
+def test_rttms_unscored_spans():
+    text = rttm("F") + "NOSCORE film 1 5 2 <NA> <NA> <NA> <NA> <NA>"
+    assert rows(text) == [(0, 1, F), (5, 7, Label.IGNORE)]
+
+
+@pytest.mark.parametrize("is_long", [True, False])
+def test_textgrid_numbers_and_its_last_row(is_long):
+    text = textgrid({"voices": [(-1, "4e0", "male"), (4, "1.0E+01", "female")]}, is_long)
+    assert rows(text) == [(0, 4, M), (4, 10, F)]
+    with pytest.raises(InputError, match="cut short"):
+        rows(text[: text.index("1.0E")])
+
+
+def test_elans_origin_and_order_of_tiers():
+    assert rows(eaf({"voices": [(2, 6, "male")]}, origin=20_000)) == [(22, 26, M)]
+    head, parent, child, last = EAF.split("<TIER ")
+    assert read_labels("<TIER ".join([head, child, parent, last]).encode()).segments == CLEAN
+
+
+@pytest.mark.parametrize("write", [eaf, textgrid])
+@pytest.mark.parametrize(
+    ("tiers", "found"),
+    [
+        ({"shot": [(1, 3, "M"), (8, 9, "M")], "gender": [(1, 4, "F")]}, [(1, 4, F)]),
+        ({"shot": [(1, 3, "M")], "Anna": [(1, 4, "female")]}, [(1, 4, F)]),
+        ({"M": [(1, 3, "nod")], "female": [(1, 4, "m")]}, [(1, 4, F)]),
+        ({"on screen": [(1, 3, "male")], "voices": [(1, 4, "female")]}, [(1, 4, F)]),
+        ({"size": [(5, 6, "M"), (6, 7, "L")], "Anna": [(1, 4, "woman")]}, [(1, 4, F)]),
+        ({"Anna": [(1, 4, "F")], "Ben": [(3, 9, "M")]}, [(1, 4, F), (3, 9, M)]),
+        ({"female": [(1, 4, "speech")], "male": [(2, 3, "Hi")]}, [(1, 4, F), (2, 3, M)]),
+    ],
+)
+def test_only_tiers_about_voices_give_labels(write, tiers, found):
+    assert rows(write(tiers)) == found
+
+
+@pytest.mark.parametrize(
+    ("tiers", "message", "choices"),
+    [
+        (
+            {"Anna": [(1, 4, "F")], "shot": [(1, 3, "M")]},
+            'the tier "shot" gives this time another gender',
+            {"Tier Anna: F": F, "Tier shot: M": None},
+        ),
+        (
+            {"A": [(1, 4, "Hello")], "M": [(5, 6, "Hi")]},
+            "no tier holds labels",
+            {"Tier A": F, "Tier M": None},
+        ),
+    ],
+)
+def test_a_person_settles_what_is_in_doubt(tiers, message, choices):
+    file = open_label_files({"a.eaf": eaf(tiers).encode()})
+    with pytest.raises(InputError, match=message):
+        file.labels()
+    assert list(file.sources) == list(choices)
+    assert file.labels(choices).segments == [Segment(1, 4, F)]
 
 
 def test_ava_speech_gives_one_video_and_its_span():
