@@ -38,7 +38,7 @@ services:
       interval: 5s
 
   redis: # keeps nothing: the database is the truth, and a message only wakes a worker
-    image: redis:7
+    image: redis:8
     restart: unless-stopped
     command: [redis-server, --save, ""]
     healthcheck:

@@ -3,14 +3,16 @@
 import csv
 import os
 import subprocess
-import sys
 import zipfile
 from collections.abc import Sequence
 from pathlib import Path
 
+from uv import find_uv_bin
+
 from benchmarks.bench import run_measured
 from ml.segments import GENDERS, Label, Segment
 
+_PYTHON = "3.11"  # its TensorFlow does not import on ours
 _NEEDS = "tensorflow-cpu numpy pandas scikit-image pyannote.core pytextgrid soundfile onnxruntime"
 _SCRIPT = """
 import csv, sys
@@ -45,7 +47,8 @@ class Peer:
         return [_read(out / f"{number}.csv") for number in range(len(files))], seconds, memory
 
     def _install(self) -> None:
-        subprocess.run([sys.executable, "-m", "venv", self._home], check=True)
+        make = [find_uv_bin(), "venv", "--no-project", "--clear", "--seed", "--python", _PYTHON]
+        subprocess.run([*make, self._home], check=True)
         for arguments in (
             "install --no-deps inaSpeechSegmenter==0.8.0",
             f"install {_NEEDS}",
