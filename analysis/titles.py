@@ -16,9 +16,6 @@ _EDITION = re.compile(
 _EPISODE = re.compile(r"(?i)\bs\d+ ?e\d+")
 _PART = re.compile(r"(?i)\b(cd|dis[ck]|part|vol) ?\d+")
 _YEAR = re.compile(r"(?<=.)( | ?[(\[])((?:18|19|20)\d\d)\b[)\]]?")
-_CD = re.compile(r"(?i)(^|[\W_])cd[ ._-]?\d($|[\W_])")
-_DVD_PIECE = re.compile(r"(?i)vts_\d\d_(\d)\.vob")
-_FULL_DVD_PIECE = 1_000_000_000  # bytes; a DVD cuts its titles at just under 1 GiB
 
 
 def disc_of(folder: PurePath) -> PurePath | None:
@@ -26,13 +23,6 @@ def disc_of(folder: PurePath) -> PurePath | None:
     if folder.match("BDMV/STREAM"):
         return folder.parent.parent
     return folder.parent if folder.match("VIDEO_TS") else None
-
-
-def is_a_part(file_name: str, size: int) -> bool:
-    """Of a film that is in several files. "Part 2" and "Disc 1" are often whole films."""
-    if piece := _DVD_PIECE.fullmatch(file_name):
-        return piece[1] != "1" or size > _FULL_DVD_PIECE
-    return bool(_CD.search(file_name))
 
 
 def suggest(

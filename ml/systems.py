@@ -2,12 +2,12 @@
 
 from pathlib import Path
 
-from safetensors import SafetensorError, safe_open
+from safetensors import safe_open
 
 from ml.baselines.system import PaperSystem
-from ml.errors import InputError
 from ml.fusion.settings import Method
 from ml.speech.system import DEFAULT, System
+from ml.speech.system_file import SystemFile
 
 _PAPERS = Path(__file__).parent / "baselines" / "weights"
 
@@ -32,13 +32,9 @@ def usual_method(system_name: str) -> Method:
 
 def from_file(path: Path) -> System:
     """Named after its design. Its hash tells it from the shipped system of that name."""
-    try:
-        with safe_open(path, "np") as file:
-            names, is_ours = file.keys(), "segmenter" in (file.metadata() or {})
-    except OSError, SafetensorError:
-        is_ours = False
-    if not is_ours:
-        raise InputError(f"{path} is not a file of weights that MediaGender wrote.")
+    SystemFile.read(path)
+    with safe_open(path, "np") as file:
+        names = file.keys()
     if "gender.means" in names:
         return PaperSystem(KUMAR.name, path)
     if any(name.startswith("detector.") for name in names):

@@ -8,22 +8,17 @@ from django.db import InterfaceError, OperationalError, transaction
 from analysis.jobs.heartbeat import UNEXPECTED
 from analysis.models import Analysis, ChannelVerdict, Movie, Prediction, Result
 from analysis.models.jobs import State
-from analysis.titles import is_a_part
 from ml.channels import Mix
 from ml.fusion.fuse import Fusion, fuse
 from ml.fusion.settings import FusionSettings
 from ml.media.decode import Coverage
+from ml.media.parts import ONLY_A_PART, is_a_part
 from ml.media.probe import Track
 from ml.sampling.design import Strata
 from ml.speech.detection import TrackFrames
 from ml.speech.frames import Frames
 from ml.speech.segmenter import Segmenter
 from ml.systems import usual_method
-
-ONLY_A_PART = (
-    "By its name, this file is only a part of a film, so it counts as cut short. "
-    "Join the parts into one file, and add that."
-)
 
 logger = logging.getLogger(__name__)
 

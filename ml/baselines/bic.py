@@ -5,7 +5,7 @@ import numpy as np
 from ml.arrays import Floats
 
 SHORTEST = 48  # vectors on each side of a change; fewer give no usable covariance
-PENALTY = 2.0  # on `dev`, the textbook 1 cut turns into chunks too short to label
+PENALTY = 2.0  # the textbook's 1 cuts turns into pieces too short to label
 
 
 def changes(vectors: Floats, every: int = 1) -> list[int]:

@@ -6,6 +6,7 @@ from typing import TYPE_CHECKING
 
 import numpy as np
 
+from ml.baselines.blocks import BLOCK_FRAMES
 from ml.speech.segmenter import Segmenter
 from ml.speech.system import System
 
@@ -13,7 +14,6 @@ if TYPE_CHECKING:
     from ml.speech.runtime import WindowModel
     from ml.speech.windows import WindowRunner
 
-BLOCK_FRAMES = 24  # Hebbar's 0.96 s
 # Windows advance by nine whole blocks, and each takes over from the last at a block's edge.
 _HANDOVER = (np.arange(40) >= BLOCK_FRAMES).astype(np.float32)
 
@@ -31,11 +31,11 @@ MASKING = Segmenter(
 class PaperSystem(System):
     @cached_property
     def model(self) -> WindowModel:
-        from ml.baselines.model import PaperModel
+        from ml.baselines.model import PaperModel  # which loads torch
 
         return PaperModel.load(self.weights).run
 
     def runner(self, pool: Executor, backlog: int) -> WindowRunner:
-        from ml.speech.windows import WindowRunner
+        from ml.speech.windows import WindowRunner  # which loads SciPy's FFT
 
-        return WindowRunner(self.model, pool, backlog, _HANDOVER)
+        return WindowRunner(self.window_model(), pool, backlog, _HANDOVER)

@@ -8,12 +8,9 @@ import torch
 from torch import Tensor, nn
 
 from ml.arrays import Floats, Mask
-from ml.baselines.system import BLOCK_FRAMES
+from ml.baselines.blocks import BLOCK_FRAMES, BLOCKS, in_blocks
 from ml.speech.graphs import load_network
 from ml.speech.network import FEATURES
-from ml.speech.spectrum import WINDOW_FRAMES
-
-BLOCKS = WINDOW_FRAMES // BLOCK_FRAMES
 
 
 class Embedder(Protocol):
@@ -61,7 +58,3 @@ class TransferGender(nn.Module):
         """Each frame gets its block's log-odds. The next window replaces the last few."""
         women, men = self.head(torch.from_numpy(self.embedder.embed(window))).numpy().T
         return (women - men)[np.minimum(np.arange(len(speech)) // BLOCK_FRAMES, BLOCKS - 1)]
-
-
-def in_blocks(frames: np.ndarray) -> np.ndarray:
-    return frames[: BLOCKS * BLOCK_FRAMES].reshape(BLOCKS, BLOCK_FRAMES, *frames.shape[1:])

@@ -1,6 +1,5 @@
 """VGGish (Hershey et al. 2017) and its front end, for the public PyTorch weights."""
 
-import hashlib
 from pathlib import Path
 
 import librosa
@@ -11,6 +10,7 @@ from torch import Tensor, nn
 from ml.arrays import Floats
 from ml.clock import SAMPLE_RATE
 from ml.errors import InputError
+from ml.hashes import sha256_of
 
 PUBLIC_FILE = "vggish-10086976.pth"
 PUBLIC_SHA256 = "10086976245803799d9194e9a73d9b6c1549c71d1b80106f5cade5608a561f4b"
@@ -51,8 +51,7 @@ class VGGish(nn.Module):
     def pretrained(cls, path: Path) -> VGGish:
         """Refuses any other weights: a system on an untrained VGGish would not be the paper's."""
         try:
-            with path.open("rb") as file:
-                digest = hashlib.file_digest(file, "sha256").hexdigest()
+            digest = sha256_of(path)
         except OSError as error:
             raise InputError(f"{path} cannot be read: {error.strerror}.") from error
         if digest != PUBLIC_SHA256:

@@ -7,6 +7,7 @@ from typing import Any
 
 from ml.channels import Mix
 from ml.fusion.rover import DEFAULT_ALPHA
+from ml.records import from_mapping
 from ml.timeline import Span
 
 
@@ -58,6 +59,6 @@ class FusionSettings:
 
     @classmethod
     def from_dict(cls, stored: Mapping[str, Any]) -> FusionSettings:
-        settings = cls(**stored)
+        settings = from_mapping(cls, stored)
         spans = tuple((start, end) for start, end in settings.excluded_spans)
         return replace(settings, method=Method(settings.method), excluded_spans=spans)

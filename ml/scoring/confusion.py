@@ -1,6 +1,6 @@
 """Scores over time. Seconds are added up first and divided last, so films pool with `+`."""
 
-from collections.abc import Collection, Sequence
+from collections.abc import Collection, Mapping, Sequence
 from dataclasses import dataclass, field
 
 import numpy as np
@@ -50,6 +50,23 @@ class Confusion:
         columns[columns == CODES[Label.IGNORE]] = CODES[Label.NONE]
         confusion = cls()
         np.add.at(confusion.matrix, (rows[scored], columns[scored]), lengths[scored])
+        return confusion
+
+    def to_json(self) -> dict[str, dict[str, float]]:
+        """By the labels' names, so that it outlasts a new label."""
+        return {
+            truth: {
+                answer: seconds for answer in Label if (seconds := self.seconds([truth], [answer]))
+            }
+            for truth in Label
+        }
+
+    @classmethod
+    def from_json(cls, stored: Mapping[str, Mapping[str, float]]) -> Confusion:
+        confusion = cls()
+        for truth, answers in stored.items():
+            for answer, seconds in answers.items():
+                confusion.matrix[CODES[Label(truth)], CODES[Label(answer)]] = seconds
         return confusion
 
     def __add__(self, other: Confusion) -> Confusion:

@@ -1,6 +1,7 @@
 """What a system heard in one channel, frame by frame."""
 
-import zlib
+import io
+from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import cached_property
 
@@ -8,28 +9,45 @@ import numpy as np
 
 from ml.arrays import Floats, Mask, sigmoid
 from ml.clock import FRAME_RATE
+from ml.errors import InputError
 
 _STEPS_PER_UNIT = 12  # one byte then spans odds of 1:40,000 either way
-_SILENT = (-127 / _STEPS_PER_UNIT, -127 / _STEPS_PER_UNIT, 0.0)
+_NEVER = -127 / _STEPS_PER_UNIT
+_FORMAT = 1
+
+# Each column's value in silence, which is also its value for a system that lacks the column.
+COLUMNS = {"speech": _NEVER, "singing": _NEVER, "female": 0.0}
 
 
 @dataclass(frozen=True)
 class Frames:
-    """Log-odds, one row a frame: of speech, of singing, and of a woman's voice over a man's."""
+    """Log-odds, with a row a frame and `COLUMNS`. `female` is a woman's voice over a man's."""
 
     log_odds: Floats
 
+    @classmethod
+    def named(cls, log_odds: Floats, names: Sequence[str]) -> Frames:
+        """From a system's own columns, in any order. Those that we do not use are passed over."""
+        frames = cls.silent(len(log_odds))
+        for name, values in zip(names, log_odds.T, strict=True):
+            if name in COLUMNS:
+                frames.column(name)[:] = values
+        return frames
+
+    def column(self, name: str) -> Floats:
+        return self.log_odds[:, list(COLUMNS).index(name)]
+
     @property
     def speech(self) -> Floats:
-        return self.log_odds[:, 0]
+        return self.column("speech")
 
     @property
     def singing(self) -> Floats:
-        return self.log_odds[:, 1]
+        return self.column("singing")
 
     @property
     def female(self) -> Floats:
-        return self.log_odds[:, 2]
+        return self.column("female")
 
     @cached_property
     def gender_evidence(self) -> Floats:
@@ -45,12 +63,11 @@ class Frames:
 
     @classmethod
     def silent(cls, length: int) -> Frames:
-        return cls(np.tile(np.array(_SILENT, np.float32), (length, 1)))
+        return cls(np.tile(np.array(list(COLUMNS.values()), np.float32), (length, 1)))
 
     def is_silent(self) -> Mask:
         """Which frames had no signal at all, so that the system did not listen."""
-        speech, singing, female = Frames.silent(1).log_odds[0]
-        return (self.speech == speech) & (self.singing == singing) & (self.female == female)
+        return (self.log_odds == Frames.silent(1).log_odds).all(axis=1)
 
     def shifted(self, later_by: int, length: int) -> Frames:
         """Moved in time, and cut or padded with silence to `length`."""
@@ -59,11 +76,22 @@ class Frames:
         moved.log_odds[max(0, later_by) :][: len(kept)] = kept
         return moved
 
+    def rounded(self) -> Frames:
+        """As when stored, so that stored frames give the very same result as new ones."""
+        return Frames((self._steps() / _STEPS_PER_UNIT).astype(np.float32))
+
     def to_bytes(self) -> bytes:
-        steps = np.clip(np.round(self.log_odds * _STEPS_PER_UNIT), -127, 127)
-        return zlib.compress(steps.astype(np.int8).tobytes(), level=1)
+        """A NumPy archive of the format's number, the columns' names and their values."""
+        stored = io.BytesIO()
+        np.savez_compressed(stored, format=_FORMAT, columns=list(COLUMNS), steps=self._steps().T)
+        return stored.getvalue()
 
     @classmethod
     def from_bytes(cls, stored: bytes) -> Frames:
-        steps = np.frombuffer(zlib.decompress(stored), np.int8).reshape(-1, 3)
-        return cls((steps / _STEPS_PER_UNIT).astype(np.float32))
+        with np.load(io.BytesIO(stored)) as archive:
+            if archive["format"] != _FORMAT:
+                raise InputError("This analysis was stored by a newer version of MediaGender.")
+            return cls.named(archive["steps"].T / _STEPS_PER_UNIT, archive["columns"].tolist())
+
+    def _steps(self) -> np.ndarray:
+        return np.clip(np.round(self.log_odds * _STEPS_PER_UNIT), -127, 127).astype(np.int8)

@@ -3,7 +3,6 @@
 Convolutions are written as matrix products, because those are what runs fast in 8 bits.
 """
 
-import hashlib
 import os
 from pathlib import Path
 
@@ -17,6 +16,7 @@ from torch.nn import functional
 
 from ml.clock import SAMPLE_RATE
 from ml.errors import InputError
+from ml.hashes import sha256_of
 from ml.speech.spectrum import FFT_SIZE, WINDOW_FRAMES
 
 ENCODER_REPOSITORY = "openai/whisper-tiny"
@@ -179,8 +179,7 @@ def _encoder_file() -> Path:
                     ENCODER_REPOSITORY, "model.safetensors", revision=ENCODER_REVISION
                 )
             )
-        with path.open("rb") as file:
-            digest = hashlib.file_digest(file, "sha256").hexdigest()
+        digest = sha256_of(path)
     except OSError as error:
         raise InputError(
             f"The speech encoder ({ENCODER_REPOSITORY}) could not be fetched: {error}\n"

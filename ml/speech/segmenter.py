@@ -24,7 +24,8 @@ class Segmenter:
     song_reach: float = 8.0  # s
     # Evidence, in log-odds times seconds, that it takes to change gender inside a stretch.
     change_cost: float = 1.5
-    # Confidence is a logistic function of `evidence`, with these weights.
+    # Confidence is a logistic function of `evidence`, with these weights. Stored weights keep
+    # their meaning, since new evidence goes last and counts for nothing where it has no weight.
     calibration: tuple[float, ...] = (0.0, 1.0, 0.0, 0.0)
     # As in Kumar et al.: confidence rests on the gender model alone, and ROVER votes with twice
     # its distance from 0.5.
@@ -79,7 +80,8 @@ class Segmenter:
         if self.equation_2:
             confidence = sigmoid(np.abs(frames.female[start:stop].mean()))
         else:
-            confidence = sigmoid(np.dot(self.calibration, evidence(frames, start, stop)))
+            terms = zip(self.calibration, evidence(frames, start, stop), strict=False)
+            confidence = sigmoid(np.sum([weight * value for weight, value in terms]))
         return Segment(start / FRAME_RATE, stop / FRAME_RATE, label, round(float(confidence), 4))
 
     def _sung(self, frames: Frames, speech: Mask) -> list[Segment]:

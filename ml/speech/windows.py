@@ -52,8 +52,7 @@ class WindowRunner:
         while self._running:
             self._collect()
         log_odds = np.concatenate(self._done)[: self._sample_count // SAMPLES_PER_FRAME]
-        # Rounded as when stored, so that a stored run fuses to the very same result.
-        return Frames.from_bytes(Frames(log_odds).to_bytes())
+        return Frames(log_odds).rounded()
 
     def _submit(self, window: Floats) -> None:
         self._running.append(self._pool.submit(self._run, window))

@@ -1,6 +1,5 @@
 """The one training loop: rounds of fresh examples, each seeded and ending in a checkpoint."""
 
-import json
 import math
 import os
 from collections.abc import Callable
@@ -18,6 +17,7 @@ from torch import Tensor, nn
 from ml.arrays import Floats, Integers
 from ml.errors import InputError
 from ml.speech.segmenter import Segmenter
+from ml.speech.system_file import SystemFile
 
 Example = tuple[Floats, Integers]  # a scene's inputs and their labels
 Report = Callable[[str], None]
@@ -124,7 +124,7 @@ def resumable(name: str, recipe: Recipe, work: Path, device: str, report: Report
 
 def save_system(module: nn.Module, segmenter: Segmenter, path: Path) -> None:
     weights = {name: values.half().contiguous() for name, values in module.state_dict().items()}
-    save_file(weights, path, metadata={"segmenter": json.dumps(asdict(segmenter))})
+    save_file(weights, path, metadata=SystemFile(segmenter).metadata())
 
 
 def _schedule(progress: float) -> float:

@@ -13,11 +13,12 @@ from torch import Tensor
 from torch.nn import functional
 
 from ml.arrays import runs
+from ml.baselines.blocks import in_blocks
 from ml.baselines.detector import STEPS_PER_FRAME, Detector, patches_of
 from ml.baselines.mixtures import COMPONENTS, MixtureGender, centred, mfccs_of
 from ml.baselines.model import PaperModel
 from ml.baselines.system import MASKING
-from ml.baselines.transfer import Embedder, EncoderEmbedder, TransferGender, in_blocks
+from ml.baselines.transfer import Embedder, EncoderEmbedder, TransferGender
 from ml.baselines.vggish import VGGish
 from ml.speech.spectrum import WINDOW_FRAMES, WINDOW_SAMPLES
 from ml.training.conversations import dialogue, reference

@@ -11,10 +11,11 @@ from analysis.sample import SAMPLE
 from ml.arrays import sigmoid
 from ml.baselines import bic, ctc
 from ml.baselines.alignment import Aligner
+from ml.baselines.blocks import BLOCK_FRAMES
 from ml.baselines.detector import Detector
 from ml.baselines.mixtures import MixtureGender
 from ml.baselines.model import PaperModel
-from ml.baselines.system import BLOCK_FRAMES, MASKING
+from ml.baselines.system import MASKING
 from ml.baselines.transfer import TransferGender
 from ml.baselines.vggish import VGGish
 from ml.cues import Cue

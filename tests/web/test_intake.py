@@ -11,8 +11,8 @@ from analysis.hashes import sha256_of
 from analysis.intake.extras import extras_among
 from analysis.jobs import listening
 from analysis.models import AllowedFolder, Analysis, Movie
-from analysis.titles import is_a_part
 from ml.fusion.settings import FusionSettings
+from ml.media.parts import is_a_part
 from tests.sounds import voice
 from tests.support.media_files import TrackToWrite, write_film
 

@@ -61,7 +61,14 @@ class Command(BaseCommand):
     ) -> None:
         settings = FusionSettings(Method(options["fusion"])) if options["fusion"] else None
         fusion = analyse(file, system, options["track"], settings)
-        about = {"file": file.name, "system": system.name, "model_hash": system.model_hash}
+        about = {
+            "file": file.name,
+            "system": system.name,
+            "model_hash": system.model_hash,
+            "system_version": fusion.system_version,
+            "frames_identity": fusion.frames_identity,
+            "result_identity": fusion.identity,
+        }
         (out / f"{stem}.csv").write_text(write_csv(speech_only(fusion.segments)))
         (out / f"{stem}.json").write_text(json.dumps(about | summary(fusion), indent=2) + "\n")
         share = fusion.totals.female_share
