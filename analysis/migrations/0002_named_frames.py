@@ -4,7 +4,7 @@ import io
 import zlib
 
 import numpy as np
-from django.db import migrations
+from django.db import migrations, models
 
 
 def name_the_columns(apps, schema_editor):
@@ -20,4 +20,16 @@ def name_the_columns(apps, schema_editor):
 
 class Migration(migrations.Migration):
     dependencies = [("analysis", "0001_initial")]
-    operations = [migrations.RunPython(name_the_columns)]
+    operations = [
+        migrations.RunPython(name_the_columns),
+        migrations.AlterField(
+            "channelresult",
+            "frames",
+            models.BinaryField(help_text="`ml.speech.frames.Frames.to_bytes`"),
+        ),
+        migrations.AlterField(
+            "result",
+            "stratum_seconds",
+            models.JSONField(help_text="In the order of `ml.sampling.design.STRATA`."),
+        ),
+    ]
