@@ -21,6 +21,7 @@ NAMES = [
     "fusion",
     "papers",
     "speed",
+    "sync",
     "team",
 ]
 
