@@ -1,6 +1,5 @@
 """What every benchmark is given: its material, and a place to report."""
 
-import operator
 import subprocess
 import sys
 import time
@@ -13,11 +12,11 @@ from rich import box
 from rich.console import Console
 from rich.table import Table
 
+from benchmarks.targets import Baselines, Target
 from mediagender.data_folder import ROOT
 from ml.training.corpus import Corpus
 
 MEDIAGENDER = (sys.executable, str(ROOT / "manage.py"))
-_COMPARISONS = {"<": operator.lt, "<=": operator.le, ">=": operator.ge}
 
 
 @dataclass
@@ -25,7 +24,7 @@ class Bench:
     corpus: Corpus
     split: str
     with_peer: bool
-    _verdicts: list[tuple[str, str, str, str]] = field(default_factory=list)
+    targets: list[Target] = field(default_factory=list)
 
     def folder(self, name: str) -> Path:
         path = self.corpus.work / "benchmarks" / name
@@ -38,15 +37,27 @@ class Bench:
             table.add_row(*row)
         Console(width=160, markup=False, highlight=False).print(f"\n{title}", table)
 
-    def target(self, name: str, value: float | None, must_be: str, limit: float, form: str) -> None:
-        met = value is not None and _COMPARISONS[must_be](value, limit)
-        goal = f"{must_be} {limit:{form}}"
-        self._verdicts.append((name, shown(value, form), goal, "met" if met else "MISSED"))
+    def target(self, name: str, value: float | None, must_be: str, goal: float, form: str) -> None:
+        """A score or a count. Its baseline is found by `name`, so keep measurements out of that."""
+        self.targets.append(Target(name, value, must_be, goal, form))
 
-    def conclude(self) -> int:
-        """Prints the targets, and returns how many were missed."""
-        self.table("Targets", ["", "Measured", "Target", ""], self._verdicts)
-        return sum(verdict == "MISSED" for *_, verdict in self._verdicts)
+    def cost(self, name: str, value: float | None, must_be: str, goal: float, form: str) -> None:
+        """A time, an amount of memory or a ratio of them, which depends on the machine."""
+        self.targets.append(Target(name, value, must_be, goal, form, is_cost=True))
+
+    def conclude(self, baselines: Baselines) -> list[str]:
+        """Prints the targets, and returns the names of those that fail."""
+        rows, failed = [], []
+        for target in self.targets:
+            baseline, form = baselines.of(target), target.form
+            if fails := target.fails(baseline):
+                failed.append(target.name)
+            recorded = "none" if baseline is None else shown(baseline, form.replace("d", ".0f"))
+            goal = f"{target.must_be} {target.goal:{form}}"
+            measured = shown(target.value, form)
+            rows.append([target.name, measured, recorded, goal, target.distance, "FAILS" * fails])
+        self.table("Targets", ["", "Measured", "Baseline", "Goal", "", ""], rows)
+        return failed
 
 
 def shown(value: float | None, form: str = ".1%") -> str:

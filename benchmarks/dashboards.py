@@ -51,13 +51,11 @@ def main(bench: Bench) -> None:
     )
     bench.table("95th percentile of 30 requests, ms", ["", *measured, "Queries"], rows)
     for name, found in measured.items():
-        bench.target(f"{name}: slowest page, ms", max(found["ms"].values()), "<", 200, ".0f")
+        bench.cost(f"{name}: slowest page, ms", max(found["ms"].values()), "<", 200, ".0f")
         added = max(found["queries"][page] - found["queries_when_few"][page] for page in PAGES)
         bench.target(f"{name}: queries added from 200 to 10,000 films", added, "<=", 0, "d")
-        exported = (
-            f"{name}: MB added by exporting {found['rows']:,} segments in {found['seconds']:.0f} s"
-        )
-        bench.target(exported, found["growth"], "<", 50, ".0f")
+        print(f"{name}: {found['rows']:,} segments were exported in {found['seconds']:.0f} s")
+        bench.cost(f"{name}: MB added by exporting the segments", found["growth"], "<", 50, ".0f")
 
 
 def _in_scratch(database_url: str) -> dict[str, Any]:

@@ -63,14 +63,9 @@ def main(bench: Bench) -> None:
                 Installation(data, folder / f"{name}.log", *urls) as site,
             ):
                 restarts, kills = _disturb(site, films, deadly, [s for s in (redis, postgres) if s])
-                bench.target(
-                    f"{name}: films stuck, after {kills} kills",
-                    site.wait_until_idle(180),
-                    "<=",
-                    0,
-                    "d",
-                )
-                bench.target(
+                print(f"{name}: {kills} workers were killed")
+                bench.target(f"{name}: films stuck", site.wait_until_idle(180), "<=", 0, "d")
+                bench.cost(
                     f"{name}: slowest restart of a killed run, s", max(restarts), "<=", 60, ".0f"
                 )
                 failed = site.query(
@@ -96,7 +91,8 @@ def main(bench: Bench) -> None:
                         "SELECT id, sha256 FROM analysis_movie WHERE id > 1"
                     )
                 )
-                title = f"{name}: films with one undisturbed result ({len(failed) - 1} retried)"
+                print(f"{name}: {len(failed) - 1} films were started again by hand")
+                title = f"{name}: films with one undisturbed result"
                 bench.target(title, right, ">=", FILMS, "d")
 
 

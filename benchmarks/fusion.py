@@ -186,4 +186,4 @@ def _scaling(bench: Bench, rng: np.random.Generator) -> None:
         ["Segments each", "Seconds"],
         [["3,000", f"{small:.2f}"], ["30,000", f"{large:.2f}"]],
     )
-    bench.target("ROVER's time for ten times the segments", large / small, "<", 15, ".1f")
+    bench.cost("ROVER's time for ten times the segments", large / small, "<", 15, ".1f")

@@ -37,8 +37,8 @@ def main(bench: Bench) -> None:
     if bench.with_peer:
         _, seconds, memory = Peer(bench.corpus.work).run([film])
         runs["2 h, inaSpeechSegmenter"] = seconds, memory
-        bench.target("Times the peer's speed", seconds / runs["2 h"][0], ">=", 20, ".1f")
-        bench.target(
+        bench.cost("Times the peer's speed", seconds / runs["2 h"][0], ">=", 20, ".1f")
+        bench.cost(
             f"{FUSED}: of the peer's time for one", runs[FUSED][0] / seconds, "<", 0.25, ".2f"
         )
 
@@ -48,4 +48,4 @@ def main(bench: Bench) -> None:
     speech = (summary["female_seconds"] + summary["male_seconds"]) / summary["duration"]
     bench.target("Speech in the film", speech, ">=", 0.4, ".0%")
     for name, limit in (("2 h", 1000), ("10 h", 1000), (FUSED, 1500)):
-        bench.target(f"Peak MB, {name}", runs[name][1], "<", limit, ".0f")
+        bench.cost(f"Peak MB, {name}", runs[name][1], "<", limit, ".0f")

@@ -79,7 +79,7 @@ def main(bench: Bench) -> None:
                     )
                     two = _batch_seconds(site)
                     site.stop(workers[1])
-                    bench.target(
+                    bench.cost(
                         "Two one-core workers over one",
                         _batch_seconds(site) / two,
                         ">=",
@@ -154,4 +154,4 @@ def _growth(bench: Bench) -> None:
             costs.append((seconds, tracemalloc.get_traced_memory()[1]))
             tracemalloc.stop()
         for measure, growth in zip(("time", "memory"), np.divide(costs[1], costs[0]), strict=True):
-            bench.target(f"Ten times {usual:,} {name}: {measure} grows by", growth, "<", 15, ".1f")
+            bench.cost(f"Ten times {usual:,} {name}: {measure} grows by", growth, "<", 15, ".1f")

@@ -41,7 +41,7 @@ def time_browser(timings: Timings, analysed: Path) -> None:
         started = time.perf_counter()
         site.start()
         try:
-            timings.bench.target("Second start, s", time.perf_counter() - started, "<", 5, ".1f")
+            timings.bench.cost("Second start, s", time.perf_counter() - started, "<", 5, ".1f")
             browser = playwright.chromium.launch(executable_path=shutil.which("chromium"))
             page = browser.new_page(base_url=site.url)
             page.set_default_timeout(900_000)
@@ -63,6 +63,7 @@ def time_browser(timings: Timings, analysed: Path) -> None:
     timings.target("Browser: workbench opened", DISC, 1)
     for feature in ("import subtitles", "import labels", "score labels"):
         timings.target(f"Browser: {feature}", FEATURE, 1)
+    timings.target("Browser: score labels", DISC, 1)
 
 
 class _Visit:
@@ -77,7 +78,7 @@ class _Visit:
         before = peak_megabytes(self._site.process.pid)
         self._upload(large)
         added = peak_megabytes(self._site.process.pid) - before
-        self._bench.target("Memory added by a 5 GB upload, MB", added, "<", 200, ".0f")
+        self._bench.cost("Memory added by a 5 GB upload, MB", added, "<", 200, ".0f")
 
     def add_film(self, given: str, path: Path) -> str:
         page, timed = self._page, self._timings.of
@@ -119,7 +120,7 @@ class _Visit:
         if given == DISC:
             page.mouse.click(1, 1)  # browsers play sound only after a gesture
             slowest = max(page.evaluate(_KEY_TO_SOUND) for _ in range(30))
-            self._bench.target("Workbench: key to sound, worst of 30, ms", slowest, "<", 150, ".0f")
+            self._bench.cost("Workbench: key to sound, worst of 30, ms", slowest, "<", 150, ".0f")
 
         page.goto(film + "labels/import/")
         page.set_input_files("input[type=file]", labels)
@@ -162,7 +163,7 @@ class _Visit:
         slowest = sorted(times.items(), key=lambda item: -item[1])[:6]
         rows = ([url, f"{1000 * seconds:.0f}"] for url, seconds in slowest)
         self._bench.table(f"The slowest of {len(times)} pages, median of 7", ["", "ms"], rows)
-        self._bench.target("Slowest page, ms", 1000 * max(times.values()), "<", 200, ".0f")
+        self._bench.cost("Slowest page, ms", 1000 * max(times.values()), "<", 200, ".0f")
 
     def _upload(self, path: Path) -> str:
         self._page.goto("/add/")

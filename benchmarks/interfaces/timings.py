@@ -31,7 +31,7 @@ class Timings:
         self.seconds.setdefault(feature, {})[given] = time.perf_counter() - started
 
     def target(self, feature: str, given: str, limit: float) -> None:
-        self.bench.target(f"{feature}, {given}, s", self.seconds[feature][given], "<", limit, ".2f")
+        self.bench.cost(f"{feature}, {given}, s", self.seconds[feature][given], "<", limit, ".2f")
 
     def show(self) -> None:
         inputs = [CLIP, FEATURE, DISC, MANY]

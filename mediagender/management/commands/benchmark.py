@@ -27,7 +27,7 @@ NAMES = [
 
 
 class Command(BaseCommand):
-    help = "Measures the figures in the docs. Fails when one misses its target."
+    help = "Measures the figures in the docs. Fails when one is worse than its baseline."
     requires_system_checks = []
 
     def add_arguments(self, parser: ArgumentParser) -> None:
@@ -38,11 +38,13 @@ class Command(BaseCommand):
             "--split", choices=["test", "dev"], default="test", help="tune on dev only"
         )
         parser.add_argument("--no-peer", action="store_true", help="leave inaSpeechSegmenter out")
+        parser.add_argument("--record", action="store_true", help="make this run the baseline")
 
     def handle(self, *args: Any, name: str, corpus: Path, **options: Any) -> None:
         if not IS_CHECKOUT:
             raise CommandError("Benchmarks are not in the wheel. Run them from a checkout.")
         from benchmarks.bench import Bench
+        from benchmarks.targets import Baselines
         from ml.training.corpus import Corpus
 
         try:
@@ -52,5 +54,9 @@ class Command(BaseCommand):
             importlib.import_module(f"benchmarks.{name}").main(bench)
         except InputError as error:
             raise CommandError(error) from error
-        if missed := bench.conclude():
-            raise CommandError(f"{missed} targets were missed.")
+        baselines = Baselines(name, options["split"])
+        failed = bench.conclude(baselines)
+        if options["record"]:
+            baselines.record(bench.targets)
+        elif failed:
+            raise CommandError("These figures fail:\n" + "\n".join(failed))
