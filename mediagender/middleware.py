@@ -15,22 +15,6 @@ TOKEN_PATHS = ("/api/", "/uploads/", "/exports/")
 
 View = Callable[[HttpRequest], HttpResponseBase]
 
-# Plotly styles its charts inline, and draws images for download through blob: and data: URLs.
-POLICY = (
-    "default-src 'self'; style-src 'self' 'unsafe-inline'; img-src 'self' data: blob:; "
-    "media-src 'self' blob:; "
-    "base-uri 'none'; form-action 'self'; frame-ancestors 'none'"
-)
-
-
-def content_security_policy(get_response: View) -> View:
-    def middleware(request: HttpRequest) -> HttpResponseBase:
-        response = get_response(request)
-        response.headers.setdefault("Content-Security-Policy", POLICY)
-        return response
-
-    return middleware
-
 
 def bearer_tokens(get_response: View) -> View:
     """A request with a token is its owner's, whatever cookies it has."""

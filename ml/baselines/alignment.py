@@ -1,6 +1,7 @@
 """When a cue's words are spoken. wav2vec 2.0 takes the place of Hebbar et al.'s Gentle."""
 
 import importlib.util
+import json
 import re
 import unicodedata
 from collections.abc import Iterator, Sequence
@@ -9,6 +10,7 @@ from pathlib import Path
 
 import numpy as np
 
+from ml import hub
 from ml.arrays import Floats
 from ml.baselines.ctc import ANYTHING, best_path
 from ml.cues import Cue
@@ -19,6 +21,7 @@ from ml.training.cue_labels import around
 
 REPOSITORY = "facebook/wav2vec2-base-960h"
 REVISION = "22aad52d435eb6dbaf354bdad9b0da84ce7d6156"
+FILES = ("config.json", "model.safetensors", "vocab.json")
 STEP = 0.02  # s
 LONGEST_CUE = 20  # s; a longer one is a sign or a credit
 # The mean cost of a letter above which a cue, or one word of it, is taken not to be there.
@@ -38,16 +41,16 @@ class Aligner:
     def __init__(self) -> None:
         if not can_align():
             raise InputError("Aligning needs an extra. In the source: pip install '.[align]'")
-        from transformers import Wav2Vec2CTCTokenizer, Wav2Vec2ForCTC, logging
+        from transformers import Wav2Vec2ForCTC, logging
 
         logging.set_verbosity_error()
         logging.disable_progress_bar()
         try:
-            self._network = Wav2Vec2ForCTC.from_pretrained(REPOSITORY, revision=REVISION)
-            tokenizer = Wav2Vec2CTCTokenizer.from_pretrained(REPOSITORY, revision=REVISION)
+            folder = hub.fetch(REPOSITORY, REVISION, *FILES)
         except OSError as error:
             raise InputError(f"The aligner ({REPOSITORY}) could not be fetched: {error}") from error
-        self._letters: dict[str, int] = tokenizer.get_vocab()
+        self._network = Wav2Vec2ForCTC.from_pretrained(folder, local_files_only=True)
+        self._letters: dict[str, int] = json.loads((folder / "vocab.json").read_text())
 
     def align(self, path: Path, track: int, cues: Sequence[Cue]) -> Iterator[list[Span]]:
         """For each cue, in order of time, its speech: nothing if its words were not heard."""

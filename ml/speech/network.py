@@ -6,7 +6,6 @@ Convolutions are written as matrix products, because those are what runs fast in
 import os
 from pathlib import Path
 
-import huggingface_hub
 import librosa
 import torch
 from safetensors import safe_open
@@ -14,6 +13,7 @@ from safetensors.torch import load_file
 from torch import Tensor, nn
 from torch.nn import functional
 
+from ml import hub
 from ml.clock import SAMPLE_RATE
 from ml.errors import InputError
 from ml.hashes import sha256_of
@@ -171,14 +171,8 @@ def _with_neighbours(x: Tensor, distance: int = 1, stride: int = 1) -> Tensor:
 
 def _encoder_file() -> Path:
     try:
-        if folder := os.environ.get("MEDIAGENDER_ENCODER"):
-            path = Path(folder, "model.safetensors")
-        else:
-            path = Path(
-                huggingface_hub.hf_hub_download(
-                    ENCODER_REPOSITORY, "model.safetensors", revision=ENCODER_REVISION
-                )
-            )
+        name, own = "model.safetensors", os.environ.get("MEDIAGENDER_ENCODER")
+        path = Path(own or hub.fetch(ENCODER_REPOSITORY, ENCODER_REVISION, name), name)
         digest = sha256_of(path)
     except OSError as error:
         raise InputError(
