@@ -21,7 +21,7 @@ from ml.timeline import Span, spans_of, without
 from ml.totals import seconds_by_label
 from ml.training.calibration import are_right
 from ml.training.conversations import Line, adults, over_sound, reference
-from ml.training.corpus import Clip
+from ml.training.corpus import Recording
 from tests.support.media_files import TrackToWrite, write_film
 
 COLLAR = 0.3
@@ -103,7 +103,7 @@ def _material(bench: Bench) -> Material:
     corpus, split, rng = bench.corpus, bench.split, np.random.default_rng(0)
     folder = bench.folder("accuracy")
 
-    def conversation(name: str, clips: Sequence[Clip]) -> Conversation:
+    def conversation(name: str, clips: Sequence[Recording]) -> Conversation:
         lines, levels, sound = over_sound(clips, corpus, split, rng, mean_pause=1)
         return Conversation(
             write_film(folder / f"{name}.flac", [TrackToWrite(sound)]), lines, levels
@@ -117,7 +117,7 @@ def _material(bench: Bench) -> Material:
         clip for clip in speech if float(clip.facts["age"] or 99) <= 12 and clip.active.any()
     ]
 
-    def whole(clips: list[Clip]) -> dict[Path, Sequence[Span]]:
+    def whole(clips: list[Recording]) -> dict[Path, Sequence[Span]]:
         return {
             corpus.folder / "sounds" / c.name: [(0, len(c.samples) / SAMPLE_RATE)] for c in clips
         }

@@ -13,7 +13,7 @@ from ml.clock import SAMPLE_RATE, to_samples
 from ml.media.decode import read_mono
 from ml.segments import GENDERS
 from ml.training.conversations import Line, adults, dialogue, line_of, set_level, soundscape
-from ml.training.corpus import Clip, voice_activity
+from ml.training.corpus import Recording, voice_activity
 from ml.training.effects import gain
 from tests.support.media_files import TrackToWrite
 
@@ -29,7 +29,7 @@ class DubbedFilm:
     tracks: list[TrackToWrite]
 
 
-def real_dubs(bench: Bench, original: str, rng: Generator) -> list[list[Clip]]:
+def real_dubs(bench: Bench, original: str, rng: Generator) -> list[list[Recording]]:
     """Lines of the game Fish Fillets, each acted in Czech and in Dutch."""
     languages = sorted(["cs", "nl"], key=lambda code: code != original)
     takes = [
@@ -45,7 +45,7 @@ def real_dubs(bench: Bench, original: str, rng: Generator) -> list[list[Clip]]:
         facts = {"gender": "female" if "-m-" in name else "male"}
         sounds = [read_mono(paths[level, name]) for paths in takes]
         # Their long artificial echo is not speech, hence the smaller depth.
-        clips = [Clip(name, sound, facts, voice_activity(sound, depth=20)) for sound in sounds]
+        clips = [Recording(name, sound, facts, voice_activity(sound, depth=20)) for sound in sounds]
         if all(clip.active.any() and len(clip.samples) < 6 * SAMPLE_RATE for clip in clips):
             script.append(clips)
         if len(script) == LINES:
@@ -53,7 +53,7 @@ def real_dubs(bench: Bench, original: str, rng: Generator) -> list[list[Clip]]:
     return script
 
 
-def matched_speakers(bench: Bench, rng: Generator, languages: int = 3) -> list[list[Clip]]:
+def matched_speakers(bench: Bench, rng: Generator, languages: int = 3) -> list[list[Recording]]:
     """Each line with stand-in dubs: other speakers of its gender, of a similar length."""
     speech = bench.corpus.speech(bench.split)
     pools = [
@@ -71,7 +71,7 @@ def matched_speakers(bench: Bench, rng: Generator, languages: int = 3) -> list[l
 
 
 def build(
-    bench: Bench, name: str, script: Sequence[Sequence[Clip]], surround: bool, rng: Generator
+    bench: Bench, name: str, script: Sequence[Sequence[Recording]], surround: bool, rng: Generator
 ) -> DubbedFilm:
     lines, original = dialogue([takes[0] for takes in script], rng)
     original = np.pad(original, (0, 8 * SAMPLE_RATE))

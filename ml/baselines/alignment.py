@@ -13,11 +13,11 @@ import numpy as np
 from ml import hub
 from ml.arrays import Floats
 from ml.baselines.ctc import ANYTHING, best_path
+from ml.cue_labels import around
 from ml.cues import Cue
 from ml.errors import InputError
 from ml.segments import LONGEST_PAUSE
 from ml.timeline import Span, union
-from ml.training.cue_labels import around
 
 REPOSITORY = "facebook/wav2vec2-base-960h"
 REVISION = "22aad52d435eb6dbaf354bdad9b0da84ce7d6156"

@@ -14,9 +14,9 @@ from pathlib import Path
 import numpy as np
 
 from ml.media.decode import read_mono
-from ml.training.corpus import Clip, Corpus, voice_activity
+from ml.training.corpus import Corpus, Recording, voice_activity
 
-Recording = tuple[str, bytes]  # the character, and an audio file's contents
+GameFile = tuple[str, bytes]  # the character, and an audio file's contents
 
 # Characters as the games' files name them. Animals and disguises are left out.
 _QUEEN_CAST = {
@@ -26,20 +26,20 @@ _QUEEN_CAST = {
 _DRASCULA_CAST = {"female": "BJ E", "male": "HERO B D I L P T VB"}
 
 
-def acted_lines(corpus: Corpus) -> list[Clip]:
+def acted_lines(corpus: Corpus) -> list[Recording]:
     queen = next(corpus.package("flight-of-the-amazon-queen").rglob("queen.1c"))
     drascula = corpus.package("drascula")
     return corpus.cache(_read)(queen, drascula)
 
 
-def _read(queen: Path, drascula: Path) -> list[Clip]:
+def _read(queen: Path, drascula: Path) -> list[Recording]:
     return [
         *_clips("queen", _queen(queen.read_bytes()), _QUEEN_CAST),
         *_clips("drascula", _drascula(drascula), _DRASCULA_CAST),
     ]
 
 
-def _clips(game: str, recordings: Iterator[Recording], cast: dict[str, str]) -> list[Clip]:
+def _clips(game: str, recordings: Iterator[GameFile], cast: dict[str, str]) -> list[Recording]:
     genders = {name: gender for gender, names in cast.items() for name in names.split()}
     clips = []
     with tempfile.NamedTemporaryFile() as file:
@@ -48,11 +48,11 @@ def _clips(game: str, recordings: Iterator[Recording], cast: dict[str, str]) -> 
                 Path(file.name).write_bytes(contents)
                 samples = read_mono(Path(file.name)).astype(np.float16)
                 facts = {"speaker": character, "gender": genders[character], "emotion": "acted"}
-                clips.append(Clip(f"{game}/{number}", samples, facts, voice_activity(samples)))
+                clips.append(Recording(f"{game}/{number}", samples, facts, voice_activity(samples)))
     return clips
 
 
-def _queen(archive: bytes) -> Iterator[Recording]:
+def _queen(archive: bytes) -> Iterator[GameFile]:
     """A line's name gives its dialogue's number, and P for the partner or J for Joe."""
     count = int.from_bytes(archive[13:15])
     files = {
@@ -69,7 +69,7 @@ def _queen(archive: bytes) -> Iterator[Recording]:
             yield "JOE" if line[2] == "J" else partners.get(int(line[1]), ""), contents
 
 
-def _drascula(package: Path) -> Iterator[Recording]:
+def _drascula(package: Path) -> Iterator[GameFile]:
     """Bare 8-bit samples, in files named by the character's initials. The hero's have none."""
     for path in sorted(package.rglob("en/*.ALS")):
         contents = io.BytesIO()

@@ -14,6 +14,7 @@ from ml.baselines.alignment import Aligner
 from ml.pipeline import analyse
 from ml.scoring.confusion import Confusion
 from ml.scoring.scorecard import DEFAULT_COLLAR
+from ml.segments import GENDERS
 from ml.speech.graphs import best_device, load_network
 from ml.speech.network import FEMALE, MALE, Head
 from ml.speech.system import DEFAULT, System
@@ -42,6 +43,8 @@ def adapt(
     rng = np.random.default_rng(RECIPE.seed)
     excerpts = [_filled_in(e) for e in excerpts_of(films, rng, aligner, lambda f: progress(f / 4))]
     encoder, heads = load_network(None), _SideBySide()
+    if not any(segment.label in GENDERS for film in films for segment in film.labels):
+        _hold_gender(heads.adapted)
 
     def draw(rng: Generator) -> Example:
         samples, truth = draw_window(excerpts, rng)
@@ -75,6 +78,19 @@ class _SideBySide(nn.Module):
         return torch.stack([self.adapted(features), self.default.eval()(features)])
 
 
+def _hold_gender(head: Head) -> None:
+    """Only the last layer learns, and its scores for a woman and for a man move together."""
+
+    def tied(gradient: Tensor) -> Tensor:
+        both = gradient.clone()
+        both[[FEMALE, MALE]] = gradient[FEMALE] + gradient[MALE]
+        return both
+
+    head.requires_grad_(False)
+    for weights in head.classify.parameters():
+        weights.requires_grad_().register_hook(tied)
+
+
 def _tethered_loss(both_scores: Tensor, truth: Tensor) -> Tensor:
     female, default_female = both_scores[..., FEMALE] - both_scores[..., MALE]
     spoken = torch.isin(truth, truth.new_tensor(SPOKEN))
@@ -93,6 +109,8 @@ def _filled_in(excerpt: Excerpt) -> Excerpt:
             truth[start:stop][speech < min(0, float(np.median(speech)))] = Truth.UNKNOWN
     # Or nothing would stop speech from spreading into the unknown time around it.
     truth[(truth == Truth.UNKNOWN) & (heard.speech < -0.5)] = Truth.NONE
+    # Or lines whose words the aligner missed would be free to vanish, and take the share along.
+    truth[(truth == Truth.UNKNOWN) & (heard.speech > 2)] = Truth.SPEECH
     truth[(truth == Truth.NONE) & (heard.singing > 0)] = Truth.SINGING
     ungendered = (truth == Truth.SPEECH) & (heard.speech > 0) & (abs(heard.female) > 2)
     truth[ungendered] = np.where(heard.female > 0, Truth.FEMALE, Truth.MALE)[ungendered]

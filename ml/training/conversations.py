@@ -12,7 +12,7 @@ from ml.clock import FRAME_RATE, SAMPLE_RATE, SAMPLES_PER_FRAME, to_frames, to_s
 from ml.segments import LONGEST_PAUSE, Label, Segment
 from ml.speech.frames import Frames
 from ml.speech.system import System
-from ml.training.corpus import Clip, Corpus
+from ml.training.corpus import Corpus, Recording
 from ml.training.effects import gain, rms
 from ml.training.scenes import cut_at_pauses, excerpt, faded
 
@@ -23,13 +23,13 @@ BACKGROUND = (-15, 3)  # dB over the voice
 
 @dataclass(frozen=True)
 class Line:
-    clip: Clip
+    clip: Recording
     start: float
     end: float
     speech: list[Segment]  # from the clean voice's energy
 
 
-def line_of(clip: Clip, start: float, rng: Generator) -> tuple[Line, Floats]:
+def line_of(clip: Recording, start: float, rng: Generator) -> tuple[Line, Floats]:
     """The clip, or a part of a long one, at `LEVEL` and placed on a frame's edge."""
     first, last = cut_at_pauses(clip, to_frames(LONGEST_LINE), rng)
     samples = clip.samples[first * SAMPLES_PER_FRAME : last * SAMPLES_PER_FRAME].astype(np.float32)
@@ -44,7 +44,7 @@ def line_of(clip: Clip, start: float, rng: Generator) -> tuple[Line, Floats]:
 
 
 def dialogue(
-    clips: Sequence[Clip], rng: Generator, mean_pause: float = 2
+    clips: Sequence[Recording], rng: Generator, mean_pause: float = 2
 ) -> tuple[list[Line], Floats]:
     """Each clip once, in order. One line in seven follows on at once."""
     lines: list[Line] = []
@@ -59,7 +59,7 @@ def dialogue(
 
 
 def soundscape(
-    length: int, music: Sequence[Clip], noises: Sequence[Clip], rng: Generator
+    length: int, music: Sequence[Recording], noises: Sequence[Recording], rng: Generator
 ) -> Floats:
     """Music with effects over it, changing every 20 s, at `LEVEL`."""
     scene_length = 20 * SAMPLE_RATE
@@ -109,7 +109,7 @@ def frames_of(samples: Floats, system: System) -> Frames:
 
 
 def over_sound(
-    clips: Sequence[Clip], corpus: Corpus, split: str, rng: Generator, mean_pause: float = 2
+    clips: Sequence[Recording], corpus: Corpus, split: str, rng: Generator, mean_pause: float = 2
 ) -> tuple[list[Line], Floats, Floats]:
     """The clips in random order, over the split's music and effects at `BACKGROUND` levels.
 
@@ -123,5 +123,5 @@ def over_sound(
     return lines, levels, voices + set_level(background, lines, levels.tolist())
 
 
-def adults(clips: Sequence[Clip], gender: str) -> list[Clip]:
+def adults(clips: Sequence[Recording], gender: str) -> list[Recording]:
     return [c for c in clips if c.is_adult and c.facts["gender"] == gender and c.active.any()]

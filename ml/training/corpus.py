@@ -37,7 +37,7 @@ _SPEECH_BAND = scipy.signal.butter(2, (120, 5000), "bandpass", fs=SAMPLE_RATE, o
 
 
 @dataclass(frozen=True)
-class Clip:
+class Recording:
     name: str
     samples: Floats  # float16, so that the whole corpus fits in memory
     facts: dict[str, str] = field(default_factory=dict)  # its manifest row
@@ -62,13 +62,13 @@ class Corpus:
         self.work = work
         self.cache = Memory(work / "cache", verbose=0).cache
 
-    def speech(self, split: str) -> list[Clip]:
+    def speech(self, split: str) -> list[Recording]:
         return self._listed("speech", split)
 
-    def sounds(self, split: str, *kinds: str) -> list[Clip]:
+    def sounds(self, split: str, *kinds: str) -> list[Recording]:
         return [clip for clip in self._listed("sounds", split) if clip.facts["kind"] in kinds]
 
-    def music(self, split: str) -> list[Clip]:
+    def music(self, split: str) -> list[Recording]:
         pieces = [
             path
             for package in MUSIC_PACKAGES
@@ -76,16 +76,16 @@ class Corpus:
         ]
         return self._split_by_name(pieces, split)
 
-    def noises(self, split: str) -> list[Clip]:
+    def noises(self, split: str) -> list[Recording]:
         return self.sounds(split, "effects", "ambient") + self.game_sounds(split)
 
-    def game_sounds(self, split: str) -> list[Clip]:
+    def game_sounds(self, split: str) -> list[Recording]:
         """Battle noise, weather and animals, less the files in which units speak."""
         wordless = ("hit", "walk", "fall", "build", "explo", "rain", "wind", "bird", "night")
         paths = _recordings(self.package("megaglest-data"), "sounds")
         return self._split_by_name([p for p in paths if any(w in p.stem for w in wordless)], split)
 
-    def game_lines(self, split: str) -> list[Clip]:
+    def game_lines(self, split: str) -> list[Recording]:
         """Short acted calls ("Yes, sir!") by human units. Nothing states their gender."""
         paths = [
             path
@@ -108,21 +108,21 @@ class Corpus:
             archive.unlink()
         return folder
 
-    def _listed(self, subfolder: str, split: str) -> list[Clip]:
+    def _listed(self, subfolder: str, split: str) -> list[Recording]:
         with (self.folder / subfolder / "manifest.csv").open(encoding="utf-8") as manifest:
             rows = [row for row in csv.DictReader(manifest) if row["split"] == split]
-        audio = self.cache(_decode)([self.folder / subfolder / row["path"] for row in rows])
+        audio = self.cache(decode)([self.folder / subfolder / row["path"] for row in rows])
         return [
-            Clip(row["path"], samples, row, voice_activity(samples))
+            Recording(row["path"], samples, row, voice_activity(samples))
             for row, samples in zip(rows, audio, strict=True)
         ]
 
-    def _split_by_name(self, paths: list[Path], split: str) -> list[Clip]:
+    def _split_by_name(self, paths: list[Path], split: str) -> list[Recording]:
         splits = ["test", "test", "dev"] + ["train"] * 7
         # Numbered takes of one sound stay together.
         chosen = [p for p in paths if splits[zlib.crc32(_family(p).encode()) % 10] == split]
-        audio = self.cache(_decode)(chosen)
-        return [Clip(path.name, samples) for path, samples in zip(chosen, audio, strict=True)]
+        audio = self.cache(decode)(chosen)
+        return [Recording(path.name, samples) for path, samples in zip(chosen, audio, strict=True)]
 
 
 def voice_activity(samples: Floats, depth: float = 30) -> Mask:
@@ -153,5 +153,5 @@ def _recordings(package: Path, folder_name: str) -> Iterator[Path]:
             yield path
 
 
-def _decode(paths: list[Path]) -> list[Floats]:
+def decode(paths: list[Path]) -> list[Floats]:
     return [read_mono(path).astype(np.float16) for path in paths]

@@ -14,7 +14,7 @@ from ml.speech.system import System
 from ml.training.acted_lines import acted_lines
 from ml.training.calibration import calibrate
 from ml.training.conversations import adults, frames_of, over_sound, reference
-from ml.training.corpus import Clip, Corpus
+from ml.training.corpus import Corpus, Recording
 from ml.training.ingredients import Ingredients, Pool
 from ml.training.loop import Example, Recipe, Report, Training, resumable, save_system
 from ml.training.scenes import Scene
@@ -39,7 +39,7 @@ def train(corpus: Corpus, recipe: Recipe, device: str, out: Path, report: Report
     report(f"Wrote {out}")
 
 
-def _balanced(clips: list[Clip], rng: Generator) -> list[Clip]:
+def _balanced(clips: list[Recording], rng: Generator) -> list[Recording]:
     """As many lines by women as by men."""
     pools = [Pool.of_speakers(adults(clips, gender), gender) for gender in GENDERS]
     return [pool.draw(rng) for pool in pools for _ in range(CALIBRATION_LINES // 4)]

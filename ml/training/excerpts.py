@@ -9,12 +9,12 @@ from numpy.random import Generator
 from ml.arrays import Floats, Integers, moving_sum
 from ml.baselines.alignment import Aligner
 from ml.clock import FRAME_RATE, SAMPLE_RATE, SAMPLES_PER_FRAME
+from ml.cue_labels import with_unknown
 from ml.errors import InputError
 from ml.media.spans import read_spans
 from ml.segments import Segment
 from ml.speech.spectrum import WINDOW_FRAMES
 from ml.timeline import Span, covered
-from ml.training.cue_labels import with_unknown
 from ml.training.effects import at_speed, equalise, gain, rms
 from ml.training.labelled_films import LabelledFilm
 from ml.training.loop import Example

@@ -8,7 +8,7 @@ import numpy as np
 from numpy.random import Generator
 
 from ml.clock import to_frames
-from ml.training.corpus import Clip, Corpus
+from ml.training.corpus import Corpus, Recording
 
 SPLIT = "train"
 
@@ -16,12 +16,12 @@ SPLIT = "train"
 class Pool:
     """Clips to draw from, by weight."""
 
-    def __init__(self, clips: Sequence[Clip], weights: Sequence[float] | None = None) -> None:
+    def __init__(self, clips: Sequence[Recording], weights: Sequence[float] | None = None) -> None:
         self.clips = clips
         self._cumulative = np.cumsum(weights or [np.sqrt(len(clip.samples)) for clip in clips])
 
     @classmethod
-    def of_speakers(cls, clips: Sequence[Clip], gender: str) -> Pool:
+    def of_speakers(cls, clips: Sequence[Recording], gender: str) -> Pool:
         """Each source weighs the same for women as for men, or its sound would give gender away.
 
         Actors weigh more, and speakers nearly alike however much they recorded.
@@ -37,7 +37,7 @@ class Pool:
             weights[inside] *= acted * np.sqrt(speakers) / weights[inside].sum()
         return cls(own, weights.tolist())
 
-    def draw(self, rng: Generator) -> Clip:
+    def draw(self, rng: Generator) -> Recording:
         return self.clips[np.searchsorted(self._cumulative, rng.random() * self._cumulative[-1])]
 
 
@@ -80,15 +80,15 @@ class Ingredients:
         )
 
 
-def _adults(corpus: Corpus) -> list[Clip]:
+def _adults(corpus: Corpus) -> list[Recording]:
     return [clip for clip in corpus.speech(SPLIT) if clip.is_adult]
 
 
-def _by_gender(clips: list[Clip]) -> dict[str, Pool]:
+def _by_gender(clips: list[Recording]) -> dict[str, Pool]:
     return {gender: Pool.of_speakers(clips, gender) for gender in ("female", "male")}
 
 
-def _take(clip: Clip) -> str:
+def _take(clip: Recording) -> str:
     """Vocoding is slow, and where speakers abound one take of each is plenty."""
     abound = clip.source == "commonvoice" and clip.facts["gender"] == "male"
     return clip.facts["speaker"] if abound else clip.name

@@ -4,13 +4,13 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from pathlib import Path
 
+from ml.cue_labels import cue_span, with_unknown
 from ml.cues import Cue
 from ml.errors import InputError
 from ml.formats.labels import read_labels
 from ml.media.limits import MEDIA_SUFFIXES
 from ml.segments import Segment
 from ml.timeline import Span
-from ml.training.cue_labels import cue_span, with_unknown
 
 
 @dataclass(frozen=True)

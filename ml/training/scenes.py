@@ -8,7 +8,7 @@ from ml.clock import SAMPLE_RATE, SAMPLES_PER_FRAME, to_frames, to_samples
 from ml.segments import LONGEST_PAUSE
 from ml.speech.spectrum import WINDOW_FRAMES, WINDOW_SAMPLES
 from ml.training import effects
-from ml.training.corpus import Clip
+from ml.training.corpus import Recording
 from ml.training.effects import gain, rms
 from ml.training.ingredients import Ingredients
 from ml.training.truth import Truth
@@ -87,7 +87,7 @@ class Scene:
         )
         self.truth = np.where(spoken, spoken, self.truth)
 
-    def _line(self, clip: Clip, frames: int) -> tuple[Floats, Mask]:
+    def _line(self, clip: Recording, frames: int) -> tuple[Floats, Mask]:
         """About so many frames of the clip, at unit level, with the frames that hold the voice."""
         rng = self._rng
         start, stop = cut_at_pauses(clip, frames, rng)
@@ -220,7 +220,7 @@ class Scene:
         self.samples *= gain(-25)
 
 
-def cut_at_pauses(clip: Clip, frames: int, rng: Generator) -> tuple[int, int]:
+def cut_at_pauses(clip: Recording, frames: int, rng: Generator) -> tuple[int, int]:
     """A span of about so many frames of the voice that starts and stops at quiet moments."""
     phrases = runs(clip.active)
     first, last = max(0, phrases[0][0] - 1), min(len(clip.active), phrases[-1][1] + 2)

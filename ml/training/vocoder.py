@@ -5,10 +5,10 @@ own sound tells the model nothing.
 """
 
 import itertools
-import warnings
 from dataclasses import dataclass, replace
 
 import numpy as np
+import pyworld
 import scipy.signal
 from joblib import Parallel, delayed
 from numpy.random import Generator
@@ -16,10 +16,7 @@ from scipy.ndimage import gaussian_filter1d
 
 from ml.arrays import Floats, Mask, runs
 from ml.clock import FRAME_RATE, SAMPLE_RATE, SAMPLES_PER_FRAME
-from ml.training.corpus import Clip
-
-with warnings.catch_warnings(action="ignore"):  # it imports the deprecated pkg_resources
-    import pyworld
+from ml.training.corpus import Recording
 
 STEPS_PER_SECOND = 100
 STEPS_PER_FRAME = STEPS_PER_SECOND // FRAME_RATE
@@ -34,7 +31,7 @@ class Voice:
     active: Mask  # (steps,)
 
     @classmethod
-    def of(cls, clip: Clip) -> Voice:
+    def of(cls, clip: Recording) -> Voice:
         samples = clip.samples.astype(np.float64)
         rough, times = pyworld.dio(samples, SAMPLE_RATE, frame_period=1000 / STEPS_PER_SECOND)
         pitch = pyworld.stonemask(samples, rough, times, SAMPLE_RATE)
@@ -78,13 +75,13 @@ class Voice:
         return np.asarray(samples / (np.abs(samples).max() + 1e-9))
 
 
-def restyle_all(clips: list[Clip], seed: int) -> list[Clip]:
+def restyle_all(clips: list[Recording], seed: int) -> list[Recording]:
     """New takes of each clip; `facts["style"]` is sung, shouted, whispered or lively."""
     takes = Parallel(n_jobs=-1)(delayed(_restyle)(c, (seed, i)) for i, c in enumerate(clips))
     return [take for group in takes for take in group]
 
 
-def _restyle(clip: Clip, seed: tuple[int, int]) -> list[Clip]:
+def _restyle(clip: Recording, seed: tuple[int, int]) -> list[Recording]:
     rng = np.random.default_rng(seed)
     voice = Voice.of(clip)
     if np.count_nonzero(voice.pitch[voice.active]) < 0.6 * STEPS_PER_SECOND:
@@ -101,7 +98,7 @@ def _restyle(clip: Clip, seed: tuple[int, int]) -> list[Clip]:
         active = changed.active[STEPS_PER_FRAME // 2 :: STEPS_PER_FRAME]
         active = active[: len(samples) // SAMPLES_PER_FRAME]
         facts = clip.facts | {"style": str(style)}
-        takes.append(Clip(clip.name, samples.astype(np.float16), facts, active))
+        takes.append(Recording(clip.name, samples.astype(np.float16), facts, active))
     return takes
 
 

@@ -18,6 +18,7 @@ from ml.baselines.model import PaperModel
 from ml.baselines.system import MASKING
 from ml.baselines.transfer import TransferGender
 from ml.baselines.vggish import VGGish
+from ml.cue_labels import with_unknown
 from ml.cues import Cue
 from ml.errors import InputError
 from ml.fusion.settings import FusionSettings, Method
@@ -28,7 +29,6 @@ from ml.segments import Label, Segment
 from ml.speech.frames import Frames
 from ml.systems import HEBBAR, KUMAR, from_file
 from ml.training.conversations import frames_of
-from ml.training.cue_labels import with_unknown
 from ml.training.loop import save_system
 from tests.sounds import TRUTH, scene, silence, surround, voice
 from tests.support.media_files import TrackToWrite, write_film

@@ -11,7 +11,7 @@ from ml.speech.graphs import load_network
 from ml.speech.spectrum import WINDOW_FRAMES, WINDOW_SAMPLES
 from ml.training import paper_systems
 from ml.training.calibration import are_right
-from ml.training.corpus import Clip, voice_activity
+from ml.training.corpus import Recording, voice_activity
 from ml.training.default_system import train_head
 from ml.training.ingredients import Ingredients, Pool
 from ml.training.loop import Recipe, Training, resumable
@@ -23,13 +23,13 @@ from tests.sounds import TRUTH, noise, scene, silence, voice
 def clip_of(gender, name="read/1"):
     samples = np.concatenate([silence(0.3), voice(gender)[:64_000], silence(0.3)])
     facts = {"gender": gender, "speaker": name, "emotion": "", "category": "song"}
-    return Clip(name, samples, facts, voice_activity(samples))
+    return Recording(name, samples, facts, voice_activity(samples))
 
 
 @pytest.fixture(scope="module")
 def ingredients():
     voices = {gender: Pool([clip_of(gender)]) for gender in ("female", "male")}
-    hiss = Pool([Clip("hiss", noise(80_000, 0.1))])
+    hiss = Pool([Recording("hiss", noise(80_000, 0.1))])
     return Ingredients(
         voices, voices, voices, voices["male"], voices["male"], hiss, hiss, hiss, hiss
     )

@@ -12,8 +12,12 @@ from django.utils import timezone
 from analysis import editing, library, tasks
 from analysis.models import Adaptation, Movie
 from analysis.sample import SAMPLE
+from ml.clock import to_frames
 from ml.segments import Label
+from ml.speech.system import DEFAULT
+from ml.systems import from_file
 from ml.training import adaptation
+from ml.training.conversations import frames_of
 from tests.sounds import TRUTH, noise, scene
 from tests.support.media_files import TrackToWrite, write_film
 
@@ -110,12 +114,22 @@ def test_labels_teach_a_system_that_counts_once_accepted(browser_client, films, 
 
 
 @pytest.mark.parametrize("source", ["cues", "aligned"])
-def test_subtitles_alone_teach_speech_and_leave_gender(browser_client, films, run_jobs, source):
+def test_subtitles_alone_teach_speech_and_leave_gender(
+    browser_client, films, run_jobs, source, tmp_path
+):
     texts = {0: "The last ferry left an hour ago.", 1: "Then we will have to wait for the morning."}
     cues = [[s.start, s.end + 0.3, texts.get(n, "Xylophone quiz")] for n, s in enumerate(TRUTH)]
+    start, end, _ = cues.pop(3)  # subtitles teach that a line without a cue is not speech
     for movie in films:
         movie.subtitles.create(name="cues.srt", cues=cues)
     browser_client.post(train(browser_client, source=source).url, {"action": "accept"})
+    weights = tmp_path / "ours.safetensors"
+    weights.write_bytes(Adaptation.objects.get().weights)
+    before, after = (frames_of(scene(), system) for system in (DEFAULT, from_file(weights)))
+    uncued = slice(to_frames(start), to_frames(end - 0.3))
+    assert after.speech[uncued].mean() < before.speech[uncued].mean() - 0.5
+    assert after.female == pytest.approx(before.female, abs=0.1)
+
     assert library.start_analysis(films[0], "Ours")
     run_jobs()
     adapted = Movie.objects.get(pk=films[0].pk).result

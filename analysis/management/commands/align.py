@@ -5,13 +5,13 @@ from typing import Any
 from django.core.management import BaseCommand, CommandError
 
 from ml.baselines.alignment import Aligner
+from ml.cue_labels import with_unknown
 from ml.errors import InputError
 from ml.formats.subtitles import read_subtitles
 from ml.formats.writers import write_csv
 from ml.media.probe import probe
 from ml.pipeline import readable_tracks
 from ml.timeline import flattened
-from ml.training.cue_labels import with_unknown
 
 
 class Command(BaseCommand):
