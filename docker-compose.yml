@@ -7,9 +7,14 @@ x-app: &app
   restart: unless-stopped
   volumes:
     - data:/data
+    # A folder of films, at the same path as on the host. Without one, an empty volume.
+    - ${MEDIAGENDER_FILMS:-no-films}:${MEDIAGENDER_FILMS:-/no-films}:ro
+  env_file: # every setting in it reaches every container
+    - { path: .env, required: false }
   environment:
     DATABASE_URL: postgres://mediagender:${POSTGRES_PASSWORD:?Put POSTGRES_PASSWORD in .env}@postgres/mediagender
     CELERY_BROKER_URL: redis://redis:6379/0
+    MEDIAGENDER_DATA: /data
     MEDIAGENDER_HOSTS: ${MEDIAGENDER_HOSTS:-}
     MEDIAGENDER_HTTPS: ${MEDIAGENDER_HTTPS:-false}
   depends_on:
@@ -18,7 +23,6 @@ x-app: &app
 
 x-worker: &worker
   <<: *app
-  mem_limit: 6g
   healthcheck:
     test: [CMD, mediagender, worker, --check]
     interval: 60s
@@ -54,7 +58,7 @@ services:
 
   web:
     <<: *app
-    command: [serve, --web-only, --host, 0.0.0.0]
+    command: [serve, --web-only, --host, 0.0.0.0, --published, "${MEDIAGENDER_LISTEN:-127.0.0.1:8000}"]
     ports:
       - ${MEDIAGENDER_LISTEN:-127.0.0.1:8000}:8000
     healthcheck:
@@ -71,4 +75,5 @@ services:
 
 volumes:
   data:
+  no-films:
   postgres:

@@ -13,7 +13,7 @@ import numpy as np
 import psutil
 
 from benchmarks.bench import Bench
-from benchmarks.services import services
+from tests.support.services import services
 
 FILMS = 10_000
 SEGMENTS_EACH = 1000

@@ -23,12 +23,12 @@ from analysis.hashes import sha256_of
 from analysis.sample import SAMPLE
 from benchmarks.bench import Bench
 from benchmarks.installation import Installation
-from benchmarks.services import Postgres, Redis, services
 from ml.formats.writers import speech_only
 from ml.media.decode import read_mono
 from ml.pipeline import analyse
 from tests.support.media_files import TrackToWrite, write_film
 from tests.support.running_site import wait_for
+from tests.support.services import Postgres, Redis, services
 
 FILMS = 100
 _RESULTS_BY_FILM = """

@@ -12,7 +12,7 @@ import psycopg2
 import requests
 
 from benchmarks.bench import MEDIAGENDER
-from tests.support.running_site import free_port, wait_for
+from tests.support.running_site import free_port, listener, wait_for
 
 _MAKE_TOKEN = "print(Token.issue(User.objects.create_superuser('ada'), 'benchmark'))"
 _ACTIVE = "SELECT count(*) FROM analysis_analysis WHERE state IN ('queued', 'running', 'fusing')"
@@ -57,7 +57,7 @@ class Installation:
 
     def start_web(self) -> None:
         self.web = self.start("serve", "--web-only", "--port", str(self._port))
-        wait_for(lambda: any(c.status == "LISTEN" for c in self.web.net_connections()))
+        wait_for(lambda: listener(self.web))
 
     def python(self, code: str) -> str:
         """Runs code with the models at hand, and returns the last line that it printed."""

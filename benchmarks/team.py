@@ -16,7 +16,6 @@ import requests
 from analysis.sample import SAMPLE
 from benchmarks.bench import Bench
 from benchmarks.installation import Installation
-from benchmarks.services import services
 from ml.formats.film_sheet import read_film_sheet
 from ml.formats.labels import read_labels
 from ml.formats.subtitles import read_subtitles
@@ -25,6 +24,7 @@ from ml.media.decode import read_mono
 from ml.segments import Label, Segment
 from tests.support.media_files import TrackToWrite, write_film
 from tests.support.running_site import wait_for
+from tests.support.services import services
 
 FILMS = 16
 PEOPLE = 20

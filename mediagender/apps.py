@@ -1,5 +1,9 @@
 from django.apps import AppConfig
 from django.contrib.admin import apps as admin
+from django.core import checks
+from django.db import connection
+
+from mediagender import environment, postgres
 
 
 class AdminConfig(admin.AdminConfig):
@@ -13,3 +17,7 @@ class ProjectConfig(AppConfig):
 
     def ready(self) -> None:
         import mediagender.celery  # noqa: F401  (so that shared tasks go through our app)
+
+        checks.register(environment.check)
+        if connection.vendor == "postgresql":
+            postgres.limit_waiting()

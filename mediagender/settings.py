@@ -3,24 +3,24 @@
 import importlib.util
 from datetime import timedelta
 from pathlib import Path
+from typing import Any
 
-import environ
 from django.utils.csp import CSP
 
+from mediagender import environment as env
 from mediagender.data_folder import IS_CHECKOUT, ROOT, data_folder, secret_key
 
-env = environ.Env()
-
 DATA_DIR = data_folder()
-MEDIA_ROOT = Path(env.str("MEDIAGENDER_MEDIA", "") or DATA_DIR / "media").resolve()
-WORK_DIR = Path(env.str("MEDIAGENDER_WORK", "") or DATA_DIR / "work")  # training and benchmarks
-SECRET_KEY = env.str("MEDIAGENDER_SECRET_KEY", "") or secret_key(DATA_DIR)
-DEBUG = env.bool("MEDIAGENDER_DEBUG", False)
-ALLOWED_HOSTS = [*env.list("MEDIAGENDER_HOSTS", default=[]), "localhost", "127.0.0.1", "[::1]"]
-ANALYSIS_MEMORY_LIMIT = env.float("MEDIAGENDER_MEMORY_GB", 4) * 1e9
-ANALYSIS_TIME_LIMIT = env.float("MEDIAGENDER_TIME_HOURS", 6) * 3600
+MEDIA_ROOT = env.read("MEDIAGENDER_MEDIA", env.folder, DATA_DIR / "media").resolve()
+WORK_DIR = env.read("MEDIAGENDER_WORK", env.folder, DATA_DIR / "work")  # training and benchmarks
+SECRET_KEY = env.read("MEDIAGENDER_SECRET_KEY", str, "") or secret_key(DATA_DIR)
+DEBUG = env.read("MEDIAGENDER_DEBUG", env.switch, False)
+HOSTS: list[str] = env.read("MEDIAGENDER_HOSTS", env.hosts, [])
+ALLOWED_HOSTS = [*HOSTS, "localhost", "127.0.0.1", "[::1]"]
+ANALYSIS_MEMORY_LIMIT = env.read("MEDIAGENDER_MEMORY_GB", env.amount, 4.0) * 1e9
+ANALYSIS_TIME_LIMIT = env.read("MEDIAGENDER_TIME_HOURS", env.amount, 6.0) * 3600
 
-HTTPS = env.bool("MEDIAGENDER_HTTPS", False)  # through a proxy
+HTTPS = env.read("MEDIAGENDER_HTTPS", env.switch, False)  # through a proxy
 SECURE_SSL_REDIRECT = SESSION_COOKIE_SECURE = CSRF_COOKIE_SECURE = HTTPS
 SECURE_HSTS_INCLUDE_SUBDOMAINS = SECURE_HSTS_PRELOAD = HTTPS
 SECURE_HSTS_SECONDS = 30 * 24 * 3600 if HTTPS else 0
@@ -81,12 +81,8 @@ TEMPLATES = [
     }
 ]
 
-if env.str("DATABASE_URL", ""):
-    DATABASES = {"default": env.db("DATABASE_URL")}
-else:
-    DATABASES = {
-        "default": {"ENGINE": "django.db.backends.sqlite3", "NAME": DATA_DIR / "db.sqlite3"}
-    }
+_sqlite: dict[str, Any] = {"ENGINE": "django.db.backends.sqlite3", "NAME": DATA_DIR / "db.sqlite3"}
+DATABASES = {"default": env.read("DATABASE_URL", env.database, _sqlite)}
 if DATABASES["default"]["ENGINE"].endswith("sqlite3"):
     # Without IMMEDIATE, a transaction that reads and then writes fails when another is writing.
     DATABASES["default"]["OPTIONS"] = {
@@ -121,7 +117,7 @@ CSRF_COOKIE_NAME = "mediagender_csrf"
 DATA_UPLOAD_MAX_MEMORY_SIZE = 10_000_000  # a previewed import travels in its form
 
 LANGUAGE_CODE = "en-gb"
-TIME_ZONE = env.str("MEDIAGENDER_TIME_ZONE", "UTC")
+TIME_ZONE = env.read("MEDIAGENDER_TIME_ZONE", env.time_zone, "UTC")
 USE_I18N = False
 
 # Static files are served from where they are installed, so nothing has to be collected.
@@ -131,12 +127,13 @@ STATIC_URL = "static/"
 STATICFILES_DIRS = [("plotly", Path(_plotly.origin).parent / "package_data")]
 WHITENOISE_USE_FINDERS = True
 
-EMBEDDED_QUEUE = None if env.str("CELERY_BROKER_URL", "") else DATA_DIR / "queue.sqlite3"
+CELERY_BROKER_URL = env.read("CELERY_BROKER_URL", env.broker, "")
+EMBEDDED_QUEUE = None if CELERY_BROKER_URL else DATA_DIR / "queue.sqlite3"
 if EMBEDDED_QUEUE:
     CELERY_BROKER_URL = f"sqlite:///{EMBEDDED_QUEUE}"
     CELERY_BROKER_TRANSPORT = "mediagender.embedded_queue:Transport"
 else:
-    CELERY_BROKER_URL = env.str("CELERY_BROKER_URL")
+    CELERY_BROKER_TRANSPORT_OPTIONS = {"socket_timeout": 2, "socket_connect_timeout": 2}
 CELERY_BROKER_CONNECTION_MAX_RETRIES = None
 CELERY_TASK_TIME_LIMIT = ANALYSIS_TIME_LIMIT + 60  # for a decoder that hangs
 CELERY_TASK_IGNORE_RESULT = True
@@ -151,6 +148,9 @@ LOGGING = {
     "disable_existing_loggers": False,
     "formatters": {"plain": {"format": "%(asctime)s %(levelname)s %(name)s: %(message)s"}},
     "handlers": {"console": {"class": "logging.StreamHandler", "formatter": "plain"}},
-    "root": {"handlers": ["console"], "level": env.str("MEDIAGENDER_LOG_LEVEL", "WARNING")},
-    "loggers": {"django.request": {"level": "ERROR"}, "waitress.queue": {"level": "ERROR"}},
+    "root": {
+        "handlers": ["console"],
+        "level": env.read("MEDIAGENDER_LOG_LEVEL", env.log_level, "WARNING"),
+    },
+    "loggers": {"django.request": {"level": "ERROR"}},
 }

@@ -5,3 +5,4 @@ urlpatterns = [
     path("admin/", admin.site.urls),
     path("", include("analysis.urls")),
 ]
+handler500 = "mediagender.errors.server_error"

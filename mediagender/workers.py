@@ -1,20 +1,17 @@
-"""The two kinds of Celery worker, as child processes that are kept alive."""
+"""The two kinds of Celery worker."""
 
 import os
-import signal
 import socket
-import subprocess
 import sys
-import time
-from collections.abc import Callable, Sequence
-from contextlib import suppress
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
 
-import psutil
 from django import db
 from django.conf import settings
 
 from analysis import models
 from mediagender.celery import app
+from mediagender.processes import Child
 from ml.speech.system import prepare_default
 
 # One analysis uses every core, so a worker runs one at a time. In a forked child it can crash or
@@ -25,68 +22,28 @@ OPTIONS = {
 }
 
 
-class Worker:
-    def __init__(self, queue: str) -> None:
-        self.name = f"{queue}-{os.getpid()}@{socket.gethostname()}"
-        self._command = [
-            *(
-                sys.executable,
-                "-P",
-                "-m",
-                "celery",
-                "--quiet",
-                "--app=mediagender.celery",
-                "worker",
-            ),
-            *(f"--queues={queue}", f"--hostname={self.name}", *OPTIONS[queue]),
-            *("--without-gossip", "--without-mingle", "--without-heartbeat"),
-        ]
-        self._process: psutil.Popen | None = None
-        self._children: list[psutil.Process] = []
-
-    def keep_running(self) -> None:
-        if self._process and self._process.poll() is None:
-            self._children = self._process.children(recursive=True)
-        else:
-            self.stop()
-            self._process = psutil.Popen(self._command, stdin=subprocess.DEVNULL)
-
-    def stop(self) -> None:
-        """At once: the database knows what was running, so nothing needs to wind down."""
-        if not self._process:
-            return
-        with suppress(psutil.NoSuchProcess):
-            self._children += self._process.children(recursive=True)
-        for process in (self._process, *self._children):
-            with suppress(psutil.NoSuchProcess):
-                process.kill()
-        self._process.wait()
-
-
-def supervise(queues: Sequence[str], when_ready: Callable[[], None]) -> None:
-    """Keeps a worker running for each queue, until this process is told to stop."""
+@contextmanager
+def workers(queues: Sequence[str]) -> Iterator[list[Child]]:
+    """One for each queue. Afterwards, the jobs that they were running are free for others."""
     if "analyses" in queues:
         prepare_default()
     if settings.EMBEDDED_QUEUE:
         with app.connection_for_write() as connection:  # or the workers race to make its tables
             for queue in OPTIONS:
                 connection.default_channel.queue_declare(queue)
-    stopping: list[int] = []
-    for number in (signal.SIGINT, signal.SIGTERM, signal.SIGHUP):
-        signal.signal(number, lambda number, _: stopping.append(number))
-    workers = [Worker(queue) for queue in queues]
-    names = [worker.name for worker in workers]
+    names = [f"{queue}-{os.getpid()}@{socket.gethostname()}" for queue in queues]
     try:
-        when_ready()
-        sys.stdout.flush()
-        while not stopping:
-            for worker in workers:
-                worker.keep_running()
-            time.sleep(0.5)
+        yield list(map(_worker, queues, names, strict=True))
     finally:
-        for worker in workers:
-            worker.stop()
         db.connection.close()  # it has been idle since the start
         for kind in models.JOBS:
             kind.objects.hand_back(names)
         models.Worker.objects.filter(name__in=names).delete()
+
+
+def _worker(queue: str, name: str) -> Child:
+    return Child(
+        *("celery.__main__:main", "--quiet", "--app=mediagender.celery", "worker"),
+        *(f"--queues={queue}", f"--hostname={name}", *OPTIONS[queue]),
+        *("--without-gossip", "--without-mingle", "--without-heartbeat"),
+    )

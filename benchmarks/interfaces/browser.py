@@ -75,9 +75,9 @@ class _Visit:
         large = self._site.folder / "large.bin"
         large.touch()
         os.truncate(large, UPLOAD_BYTES)
-        before = peak_megabytes(self._site.process.pid)
+        before = peak_megabytes(self._site.web.pid)
         self._upload(large)
-        added = peak_megabytes(self._site.process.pid) - before
+        added = peak_megabytes(self._site.web.pid) - before
         self._bench.cost("Memory added by a 5 GB upload, MB", added, "<", 200, ".0f")
 
     def add_film(self, given: str, path: Path) -> str:

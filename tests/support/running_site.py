@@ -8,8 +8,9 @@ import subprocess
 import sys
 import time
 from collections.abc import Callable, Sequence
+from contextlib import suppress
 from pathlib import Path
-from typing import Self
+from typing import Any, Self
 
 import psutil
 import requests
@@ -33,6 +34,22 @@ def free_port() -> int:
     with socket.socket() as probe:
         probe.bind(("127.0.0.1", 0))
         return probe.getsockname()[1]
+
+
+def listener(parent: psutil.Process) -> Any:
+    """The process under `parent` that serves the pages, if there is one yet."""
+    for process in parent.children(recursive=True):
+        with suppress(psutil.NoSuchProcess):
+            if any(c.status == "LISTEN" for c in process.net_connections()):
+                return process
+    return None
+
+
+def has_ended(process: psutil.Process) -> bool:
+    try:
+        return process.status() == psutil.STATUS_ZOMBIE
+    except psutil.NoSuchProcess:
+        return True
 
 
 class Site:
@@ -87,6 +104,10 @@ class Site:
         session.post(login, form, headers={"X-CSRFToken": session.cookies["mediagender_csrf"]})
         session.headers["X-CSRFToken"] = session.cookies["mediagender_csrf"]
         return session
+
+    @property
+    def web(self) -> psutil.Process:
+        return listener(self.process)
 
     def worker(self, queue: str) -> psutil.Process:
         (found,) = (p for p in self.process.children() if f"--queues={queue}" in p.cmdline())

@@ -1,16 +1,19 @@
 """Throwaway PostgreSQL and Redis servers on loopback.
 
-`python -m benchmarks.services COMMAND...` runs a command with both. Needs Debian's packages.
+`python -m tests.support.services COMMAND...` runs a command with both. Needs Debian's packages.
 """
 
 import os
 import shutil
+import signal
 import subprocess
 import sys
 import tempfile
 from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from pathlib import Path
+
+import psutil
 
 from tests.support.running_site import free_port
 
@@ -34,6 +37,10 @@ class Postgres:
     def stop(self) -> None:
         self._run("pg_ctl", "-m", "immediate", "stop")
 
+    @property
+    def pid(self) -> int:
+        return int((self._folder / "postgres" / "postmaster.pid").read_text().split()[0])
+
     def _run(self, program: str, *arguments: str) -> None:
         newest = max(Path("/usr/lib/postgresql").iterdir(), key=lambda path: float(path.name))
         command = [str(newest / "bin" / program), "-D", "postgres", *arguments]
@@ -50,10 +57,29 @@ class Redis:
     def start(self) -> None:
         command = ["redis-server", "--bind", "127.0.0.1", "--port", str(self._port), "--save", ""]
         self._process = subprocess.Popen(command, stdout=subprocess.DEVNULL)
+        self.pid = self._process.pid
 
     def stop(self) -> None:
         self._process.kill()
         self._process.wait()
+
+
+@contextmanager
+def frozen(pid: int) -> Iterator[None]:
+    """A process and its children keep their sockets open, and answer nothing."""
+
+    def send(number: int) -> None:
+        parent = psutil.Process(pid)
+        parent.send_signal(number)
+        for child in parent.children(recursive=True):
+            with suppress(psutil.NoSuchProcess):
+                child.send_signal(number)
+
+    send(signal.SIGSTOP)
+    try:
+        yield
+    finally:
+        send(signal.SIGCONT)
 
 
 @contextmanager

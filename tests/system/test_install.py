@@ -49,7 +49,7 @@ def test_serve_and_analyse_work_from_a_wheel(installed, tmp_path):
         assert b"Create the first account" in urlopen(site.setup_link).read()
         for name in ("analysis/site.css", "plotly/plotly.min.js", "admin/css/base.css"):
             assert urlopen(f"{site.url}/static/{name}").status == 200
-        assert "libtorch" not in "".join(mapped.path for mapped in site.process.memory_maps())
+        assert "libtorch" not in "".join(mapped.path for mapped in site.web.memory_maps())
     finally:
         site.stop()
     assert Path(tmp_path, "data", "secret-key").stat().st_mode & 0o077 == 0

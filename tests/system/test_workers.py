@@ -7,7 +7,6 @@ from datetime import timedelta
 from urllib.request import urlopen
 
 import numpy as np
-import psutil
 import pytest
 from django.utils import timezone
 from tusclient.client import TusClient
@@ -18,7 +17,7 @@ from analysis.models import Analysis, Movie, Result, User
 from analysis.sample import SAMPLE
 from tests.sounds import TRUE_SHARE, scene
 from tests.support.media_files import TrackToWrite, write_film
-from tests.support.running_site import wait_for
+from tests.support.running_site import has_ended, wait_for
 
 
 @pytest.fixture(scope="module")
@@ -79,7 +78,7 @@ def test_cancel_stops_the_analysis_and_not_the_worker(site, upload, long_film):
 def test_ctrl_c_stops_everything_and_the_next_start_goes_on(site, upload, long_film):
     movie = upload(long_film)
     wait_for(under_way)
-    listening = [c.laddr.ip for c in site.process.net_connections() if c.status == "LISTEN"]
+    listening = [c.laddr.ip for c in site.web.net_connections() if c.status == "LISTEN"]
     assert listening == ["127.0.0.1"]
     wait_for(lambda: not queues_without_a_worker())
     assert json.load(urlopen(site.url + "/health")) == dict.fromkeys(
@@ -88,9 +87,7 @@ def test_ctrl_c_stops_everything_and_the_next_start_goes_on(site, upload, long_f
     children = site.process.children(recursive=True)
 
     assert site.stop() == 0
-    wait_for(
-        lambda: all(not p.is_running() or p.status() == psutil.STATUS_ZOMBIE for p in children), 5
-    )
+    wait_for(lambda: all(map(has_ended, children)), 5)
     with pytest.raises(ConnectionRefusedError):
         socket.create_connection(("127.0.0.1", site.port))
     assert Analysis.objects.values_list("state", "attempts").get() == ("queued", 0)

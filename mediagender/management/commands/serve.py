@@ -1,15 +1,13 @@
-import gc
-import threading
 from argparse import ArgumentParser
 from typing import Any
 
-import waitress
 from django.conf import settings
 from django.core.management import BaseCommand, CommandError, call_command
-from django.core.wsgi import get_wsgi_application
 
 from analysis.first_account import setup_path
-from mediagender.workers import OPTIONS, supervise
+from mediagender.processes import supervise
+from mediagender.web_server import Address, WebServer
+from mediagender.workers import OPTIONS, workers
 from ml.errors import InputError
 
 
@@ -24,35 +22,40 @@ class Command(BaseCommand):
             help="the address to listen on (default: this machine only)",
         )
         parser.add_argument(
+            "--published",
+            type=Address.published,
+            metavar="HOST:PORT",
+            help="where people reach it, if a container's port is published elsewhere",
+        )
+        parser.add_argument(
+            "--processes", type=int, choices=[1, 2, 3], default=1, help="that serve pages"
+        )
+        parser.add_argument(
             "--web-only", action="store_true", help="start no workers, and do not migrate"
         )
 
     def handle(self, *args: Any, host: str, port: int, web_only: bool, **options: Any) -> None:
-        # Behind an HTTPS proxy every request is secure, so no header has to be trusted for that.
-        scheme = "https" if settings.HTTPS else "http"
+        if not 0 < port < 65536:
+            raise CommandError("--port must be a number from 1 to 65535.")
+        public = options["published"] or Address(host, port)
         try:
-            server = waitress.create_server(
-                get_wsgi_application(), host=host, port=port, threads=8, url_scheme=scheme
-            )
+            server = WebServer(Address(host, port), public, options["processes"])
         except OSError as error:
             raise CommandError(
-                f"Cannot listen on port {port}: {error.strerror}. Choose another with --port."
+                f"Cannot listen on port {port} of {host}: {error.strerror}. "
+                "Choose another with --port or --host."
             ) from error
         if not web_only:
             call_command("migrate", verbosity=0)
-
-        def open_the_site() -> None:
-            gc.freeze()  # or every other view of a long film would wait for a scan of all modules
-            threading.Thread(target=server.run, daemon=True).start()
-            local = f"http://{'127.0.0.1' if host == '0.0.0.0' else host}:{port}"
-            self._announce(f"https://{settings.ALLOWED_HOSTS[0]}" if settings.HTTPS else local)
-
         try:
-            supervise([] if web_only else list(OPTIONS), open_the_site)
+            with workers([] if web_only else list(OPTIONS)) as children:
+                supervise([server, *children], lambda: self._announce(server, public.url))
         except InputError as error:
             raise CommandError(error) from error
 
-    def _announce(self, address: str) -> None:
+    def _announce(self, server: WebServer, address: str) -> bool:
+        if not server.is_listening():
+            return False
         lines = [f"MediaGender is running at {address}/", f"Its data is in {settings.DATA_DIR}"]
         if path := setup_path():
             lines += [
@@ -61,3 +64,4 @@ class Command(BaseCommand):
                 address + path,
             ]
         self.stdout.write("\n".join([*lines, "", "Press Ctrl-C to stop."]))
+        return True

@@ -5,7 +5,8 @@ from typing import Any
 from django.core.management import BaseCommand, CommandError
 
 from analysis.models import Worker
-from mediagender.workers import OPTIONS, supervise
+from mediagender.processes import supervise
+from mediagender.workers import OPTIONS, workers
 from ml.errors import InputError
 
 
@@ -26,9 +27,8 @@ class Command(BaseCommand):
                 raise CommandError("No worker on this machine has reported lately.")
             return
         try:
-            supervise(
-                [queue] if queue else list(OPTIONS),
-                lambda: self.stdout.write("Press Ctrl-C to stop."),
-            )
+            with workers([queue] if queue else list(OPTIONS)) as children:
+                self.stdout.write("Press Ctrl-C to stop.")
+                supervise(children)
         except InputError as error:
             raise CommandError(error) from error
