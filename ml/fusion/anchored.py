@@ -29,10 +29,11 @@ def pooled(mixes: Mapping[Mix, Frames]) -> Frames:
     mono, centre = mixes[Mix.MONO], mixes[Mix.CENTRE]
     log_odds = mono.log_odds + CENTRE_WEIGHT * (centre.log_odds - mono.log_odds)
     log_odds[:, 0] = np.maximum(log_odds[:, 0], mono.speech - OFF_CENTRE)
-    # A channel has a say on gender as far as it hears the voice.
+    # A channel has a say on who speaks as far as it hears the voice.
     centre_say = CENTRE_WEIGHT * sigmoid(centre.speech)
     centre_say /= centre_say + (1 - CENTRE_WEIGHT) * sigmoid(mono.speech) + 1e-9
     log_odds[:, 2] = mono.female + centre_say * (centre.female - mono.female)
+    log_odds[:, 3] = mono.child + centre_say * (centre.child - mono.child)
     return Frames(log_odds)
 
 

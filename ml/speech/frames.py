@@ -16,7 +16,7 @@ _NEVER = -127 / _STEPS_PER_UNIT
 _FORMAT = 1
 
 # Each column's value in silence, which is also its value for a system that lacks the column.
-COLUMNS = {"speech": _NEVER, "singing": _NEVER, "female": 0.0}
+COLUMNS = {"speech": _NEVER, "singing": _NEVER, "female": 0.0, "child": _NEVER}
 
 
 @dataclass(frozen=True)
@@ -48,6 +48,11 @@ class Frames:
     @property
     def female(self) -> Floats:
         return self.column("female")
+
+    @property
+    def child(self) -> Floats:
+        """That whoever speaks is 12 or under. Like `female`, it means nothing in a pause."""
+        return self.column("child")
 
     @cached_property
     def gender_evidence(self) -> Floats:

@@ -62,7 +62,7 @@ def test_kumar_fuses_by_plain_rover_and_hebbar_hears_the_mono_mix(tmp_path):
 
 
 def test_confidence_is_equation_2():
-    frames = Frames(np.array([[0.5, -10, -1.5]] * 50, np.float32))
+    frames = Frames.named(np.array([[0.5, -1.5]] * 50), ("speech", "female"))
     assert MASKING.segments(frames) == [Segment(0, 2, Label.MALE, round(sigmoid(1.5), 4))]
 
 

@@ -18,7 +18,7 @@ from ml.scoring.confusion import Confusion
 from ml.scoring.cues import CueScores
 from ml.segments import GENDERS, Label, Segment
 from ml.speech import runtime
-from ml.speech.frames import Frames
+from ml.speech.frames import COLUMNS, Frames
 from ml.speech.network import Encoder, pretrained
 from ml.speech.segmenter import Segmenter
 from ml.speech.spectrum import WINDOW_SAMPLES
@@ -30,7 +30,7 @@ from tests.strategies import settings
 
 F, M = Label.FEMALE, Label.MALE
 any_frames = arrays(
-    np.float32, st.tuples(st.integers(1, 300), st.just(3)), elements=st.integers(-10, 10)
+    np.float32, st.tuples(st.integers(1, 300), st.just(len(COLUMNS))), elements=st.integers(-10, 10)
 )
 
 
@@ -108,7 +108,7 @@ def test_every_frame_comes_back_in_its_place_however_the_stream_is_cut(block_len
     ramp = (1 + np.arange(total) // SAMPLES_PER_FRAME % 9).astype(np.float32)
 
     def echo(window):
-        return window[::SAMPLES_PER_FRAME, None].repeat(3, axis=1)
+        return window[::SAMPLES_PER_FRAME, None].repeat(len(COLUMNS), axis=1)
 
     with ThreadPoolExecutor(2) as pool:
         runner = WindowRunner(echo, pool, backlog=2)
@@ -129,7 +129,7 @@ def test_segments_are_orderly_whatever_the_frames(log_odds):
 
 def test_short_pauses_are_speech_and_a_flicker_of_gender_is_not_a_turn():
     log_odds = Frames.silent(200).log_odds
-    log_odds[25:75] = log_odds[80:125] = log_odds[140:175] = (10, -10, 4)
+    log_odds[25:75, :3] = log_odds[80:125, :3] = log_odds[140:175, :3] = (10, -10, 4)
     log_odds[50:54, 2] = -4
     found = Segmenter().segments(Frames(log_odds))
     assert [(s.start, s.end, s.label) for s in found] == [(1, 5, F), (5.6, 7, F)]

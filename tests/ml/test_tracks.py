@@ -110,7 +110,7 @@ def test_dubs_do_not_overrule_a_sure_original(tmp_path):
 )
 def test_only_two_sure_dubs_outvote_a_doubtful_original(dubs, label):
     def line(female):
-        return Frames(np.array([[6, -10, female]] * 50, np.float32))
+        return Frames.named(np.array([[6, female]] * 50), ("speech", "female"))
 
     (segment,) = anchored(line(-1.2), [line(f) for f in dubs], Segmenter(), alpha=0.4)
     assert segment.label is label
