@@ -19,11 +19,11 @@ import psycopg2
 import requests
 from tusclient.client import TusClient
 
-from analysis.hashes import sha256_of
 from analysis.sample import SAMPLE
 from benchmarks.bench import Bench
 from benchmarks.installation import Installation
 from ml.formats.writers import speech_only
+from ml.hashes import sha256_of
 from ml.media.decode import read_mono
 from ml.pipeline import analyse
 from tests.support.media_files import TrackToWrite, write_film
@@ -36,9 +36,9 @@ SELECT a.movie_id, count(*) FROM analysis_result r
 JOIN analysis_analysis a ON a.id = r.analysis_id GROUP BY 1
 """
 _SEND_AGAIN = """
-from analysis import tasks
-for pk in Analysis.objects.values_list("pk", flat=True):
-    tasks.work.delay(), tasks.fuse.delay(pk)
+from analysis.jobs.kinds import wake
+for job in Job.objects.all():
+    wake(job.queue), wake(job.queue)
 """
 
 
@@ -69,7 +69,8 @@ def main(bench: Bench) -> None:
                     f"{name}: slowest restart of a killed run, s", max(restarts), "<=", 60, ".0f"
                 )
                 failed = site.query(
-                    "SELECT movie_id, attempts FROM analysis_analysis WHERE state = 'failed'"
+                    "SELECT movie_id, attempts FROM analysis_job "
+                    "WHERE kind = 'analysis' AND state = 'failed'"
                 )
                 bench.target(
                     f"{name}: the deadly film failed at its third try",
@@ -178,7 +179,7 @@ def _kill_whoever_takes_film_one(
 
     def next_try() -> str:
         with suppress(psycopg2.Error, sqlite3.Error):
-            sql = "SELECT attempts, worker FROM analysis_analysis WHERE movie_id = 1"
+            sql = "SELECT attempts, worker FROM analysis_job WHERE subject = 'result 1'"
             ((attempts, worker),) = site.query(sql)
             return worker if attempts > len(killed_at) else ""
         return ""

@@ -15,7 +15,9 @@ from benchmarks.bench import MEDIAGENDER
 from tests.support.running_site import free_port, listener, wait_for
 
 _MAKE_TOKEN = "print(Token.issue(User.objects.create_superuser('ada'), 'benchmark'))"
-_ACTIVE = "SELECT count(*) FROM analysis_analysis WHERE state IN ('queued', 'running', 'fusing')"
+_ACTIVE = (
+    "SELECT count(*) FROM analysis_job WHERE state IN ('queued', 'running') AND kind != 'preview'"
+)
 
 
 class Installation:

@@ -39,7 +39,7 @@ for number, client in enumerate(clients):
 print(json.dumps([client.session.session_key for client in clients]))
 """
 _ANALYSE_ALL = """
-from analysis.library import start_analysis
+from analysis.results.jobs import start_analysis
 for movie in Movie.objects.all():
     start_analysis(movie)
 """
@@ -94,7 +94,7 @@ def _batch_seconds(site: Installation) -> float:
     time.sleep(5)  # asking takes processor time too
     site.wait_until_idle(300)
     runs = site.query(
-        f"SELECT started, finished FROM analysis_analysis ORDER BY id DESC LIMIT {FILMS}"
+        f"SELECT started, finished FROM analysis_job WHERE kind = 'analysis' LIMIT {FILMS}"
     )
     return (max(end for _, end in runs) - min(start for start, _ in runs)).total_seconds()
 

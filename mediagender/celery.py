@@ -9,10 +9,10 @@ os.environ.setdefault("DJANGO_SETTINGS_MODULE", "mediagender.settings")
 app = Celery("mediagender")
 app.set_default()  # the web server's threads send tasks too
 app.config_from_object("django.conf:settings", namespace="CELERY")
-app.autodiscover_tasks()
+app.autodiscover_tasks(["analysis.jobs"])
 app.conf.beat_schedule = {
     task: {"task": task, "schedule": every, "options": {"expires": every}}
-    for task, every in (("analysis.tasks.sweep", SWEEP_EVERY), ("mediagender.celery.prune", 600))
+    for task, every in (("analysis.sweep", SWEEP_EVERY), ("mediagender.celery.prune", 600))
 }
 
 

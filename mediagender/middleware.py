@@ -7,8 +7,8 @@ from django.http import HttpRequest, HttpResponse, HttpResponseBase, JsonRespons
 from django.utils.deprecation import MiddlewareMixin
 from django_htmx.http import HttpResponseClientRefresh
 
-from analysis.access import role_needed
 from analysis.models import Token, User
+from analysis.pages.access import role_needed
 from analysis.snapshots import snapshot
 
 TOKEN_PATHS = ("/api/", "/uploads/", "/exports/")
@@ -36,12 +36,8 @@ class LoginRequired(LoginRequiredMiddleware):
     """Every route needs a login and a role, unless its view says `login_not_required`."""
 
     def process_view(self, request: HttpRequest, view_func: View, *arguments: Any) -> Any:
-        if (
-            request.resolver_match
-            and getattr(view_func, "login_required", True)
-            and isinstance(request.user, User)
-        ):
-            role = role_needed(request.resolver_match.view_name, request.method)
+        if getattr(view_func, "login_required", True) and isinstance(request.user, User):
+            role = role_needed(view_func, request.method)
             if not request.user.has_role(role):
                 raise PermissionDenied(f"It takes the role of {role.name.lower()}.")
         return super().process_view(request, view_func, *arguments)
@@ -58,7 +54,7 @@ class LoginRequired(LoginRequiredMiddleware):
         return super().handle_no_permission(request, view_func)
 
 
-class OneMoment(MiddlewareMixin):
+class ReadFromSnapshot(MiddlewareMixin):
     """Or a page could show the last figure beside the news that the next one is done.
 
     It calls the view, so it comes last. Routes with no login must answer without a database.

@@ -61,7 +61,7 @@ MIDDLEWARE = [
     "django.contrib.messages.middleware.MessageMiddleware",
     "django.middleware.clickjacking.XFrameOptionsMiddleware",
     "axes.middleware.AxesMiddleware",
-    "mediagender.middleware.OneMoment",
+    "mediagender.middleware.ReadFromSnapshot",
 ]
 ROOT_URLCONF = "mediagender.urls"
 WSGI_APPLICATION = "mediagender.wsgi.application"
@@ -138,7 +138,6 @@ CELERY_BROKER_CONNECTION_MAX_RETRIES = None
 CELERY_TASK_TIME_LIMIT = ANALYSIS_TIME_LIMIT + 60  # for a decoder that hangs
 CELERY_TASK_IGNORE_RESULT = True
 CELERY_TASK_DEFAULT_QUEUE = "short"
-CELERY_TASK_ROUTES = {"analysis.tasks.work": {"queue": "analyses"}}
 CELERY_WORKER_PREFETCH_MULTIPLIER = 1
 CELERY_WORKER_ENABLE_REMOTE_CONTROL = False
 CELERY_WORKER_HIJACK_ROOT_LOGGER = False

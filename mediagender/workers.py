@@ -18,7 +18,7 @@ from ml.speech.system import prepare_default
 # pass its time limit without taking the worker along; macOS cannot fork safely.
 OPTIONS = {
     "analyses": ["--concurrency=1", "--pool=" + ("prefork" if sys.platform == "linux" else "solo")],
-    "short": ["--concurrency=2", "--pool=threads", "--beat", "--scheduler=celery.beat:Scheduler"],
+    "short": ["--concurrency=4", "--pool=threads", "--beat", "--scheduler=celery.beat:Scheduler"],
 }
 
 
@@ -36,8 +36,7 @@ def workers(queues: Sequence[str]) -> Iterator[list[Child]]:
         yield list(map(_worker, queues, names, strict=True))
     finally:
         db.connection.close()  # it has been idle since the start
-        for kind in models.JOBS:
-            kind.objects.hand_back(names)
+        models.Job.objects.hand_back(names)
         models.Worker.objects.filter(name__in=names).delete()
 
 

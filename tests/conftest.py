@@ -3,9 +3,9 @@ from pathlib import Path
 
 import pytest
 
-from analysis import tasks
-from analysis.library import add_sample
-from analysis.models import Analysis, User
+from analysis.intake.adding import add_sample
+from analysis.jobs.runner import work_through
+from analysis.models import Job, User
 from analysis.sample import SAMPLE
 from ml.pipeline import analyse
 from ml.speech.system import prepare_default
@@ -55,13 +55,11 @@ def browser_client(client, user):
 
 @pytest.fixture
 def run_jobs():
-    """Does in this process what the workers would do with the waiting analyses."""
+    """Does in this process what the workers would: the kinds named, or all but previews."""
 
-    def run():
-        while Analysis.objects.filter(state="queued").exists():
-            tasks.work()
-        for analysis in Analysis.objects.filter(state="fusing"):
-            tasks.fuse(analysis.pk)
+    def run(*kinds):
+        jobs = Job.objects.filter(kind__in=kinds) if kinds else Job.objects.exclude(kind="preview")
+        work_through(jobs, "test")
 
     return run
 

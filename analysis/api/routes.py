@@ -6,11 +6,12 @@ from ninja.errors import HttpError
 from ninja.pagination import paginate
 from ninja.security import HttpBearer
 
-from analysis import library, uploads
-from analysis.aggregates.selection import Selection
 from analysis.api.schemas import FilmOut, SegmentOut
+from analysis.dashboards.selection import Selection
+from analysis.intake import uploads
 from analysis.models import Movie
-from analysis.views.shortcuts import signed_in
+from analysis.pages.shortcuts import signed_in
+from analysis.results.jobs import start_analysis
 from ml.segments import Segment
 
 
@@ -45,8 +46,8 @@ def list_films(
         raise HttpError(400, selection.errors.as_text())
     return (
         selection.select()
-        .select_related("result")
-        .prefetch_related("genres", "analyses", "result__checks")
+        .select_related("result__analysis")
+        .prefetch_related("genres", "jobs", "result__checks")
         .order_by("pk")
     )
 
@@ -71,7 +72,7 @@ def analyse_film(request: HttpRequest, film_id: int) -> Movie:
     movie = get_object_or_404(Movie, pk=film_id)
     if not movie.file:
         raise HttpError(409, "This film has no media file.")
-    library.start_analysis(movie)
+    start_analysis(movie)
     return movie
 
 

@@ -4,6 +4,7 @@ from typing import Literal
 from ninja import Schema
 
 from analysis.models import Movie, Result
+from analysis.results.jobs import FUSION
 from ml.statistics import Estimate
 
 
@@ -60,6 +61,17 @@ class FilmOut(Schema):
     @staticmethod
     def resolve_genres(film: Movie) -> list[str]:
         return [genre.name for genre in film.genres.all()]
+
+    @staticmethod
+    def resolve_latest_analysis(film: Movie) -> dict[str, object] | None:
+        """The one under way, or else the last to end."""
+        jobs = filter(None, [film.result_job, film.job("comparison")])
+        if not (job := max(jobs, key=lambda job: (job.is_active, job.finished), default=None)):
+            return None
+        if job.kind == FUSION.name and film.result:
+            analysis = film.result.analysis
+            return vars(job) | vars(analysis) | ({"state": "fusing"} if job.is_active else {})
+        return {"model_hash": ""} | vars(job) | job.arguments | job.outcome
 
 
 class SegmentOut(Schema):

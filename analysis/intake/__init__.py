@@ -1,1 +1,1 @@
-"""Many films at once: a folder read in place, and a spreadsheet about it."""
+"""How films come in: uploads, folders that are read in place, and spreadsheets."""

@@ -5,7 +5,7 @@ from collections import defaultdict
 from collections.abc import Collection
 from pathlib import Path
 
-from analysis.titles import disc_of, suggest
+from analysis.films.titles import disc_of, suggest
 
 _KINDS = "trailer|sample|extra|featurette|interview|behindthescenes|deleted|deletedscene"
 _NAME = re.compile(rf"(?i)(|.*?\S)(^|\.(?=trailer|sample)| ?- ?)({_KINDS}) ?\d*")

@@ -22,12 +22,16 @@ def is_within(path: Path, roots: list[Path] | None) -> bool:
     return roots is None or any(path.resolve().is_relative_to(root) for root in roots)
 
 
-def find_films(folder: Path, roots: list[Path] | None) -> tuple[dict[Path, list[Path]], list[str]]:
-    """Each media file with the subtitles beside it, and what had to be passed over."""
+def refuse_other_folders(folder: Path, roots: list[Path] | None) -> None:
     if not is_within(folder, roots):
         raise InputError("That folder is not within one that the administrator has allowed.")
     if not folder.is_dir():
         raise InputError(f"{folder} is not a folder.")
+
+
+def find_films(folder: Path, roots: list[Path] | None) -> tuple[dict[Path, list[Path]], list[str]]:
+    """Each media file with the subtitles beside it, and what had to be passed over."""
+    refuse_other_folders(folder, roots)
     films: dict[Path, list[Path]] = {}
     problems: list[str] = []
 

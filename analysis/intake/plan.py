@@ -6,13 +6,17 @@ from pathlib import Path, PureWindowsPath
 
 from django.db import transaction
 
-from analysis import library
-from analysis.hashes import same_film, sha256_of
+from analysis import storage
+from analysis.films.editions import link_edition
+from analysis.intake.adding import admit, new_film, row_waiting_for
+from analysis.intake.copies import same_film
 from analysis.intake.extras import extras_among
 from analysis.intake.folders import attach_subtitles, find_films
 from analysis.intake.matching import FilmIndex, Found
 from analysis.models import Field, Genre, Movie, User
+from analysis.results.jobs import start_analysis
 from ml.formats.film_sheet import SheetRow
+from ml.hashes import sha256_of
 
 
 @dataclass
@@ -42,11 +46,11 @@ class Plan:
     def carry_out(self) -> None:
         """Film by film, so that workers are not locked out. Running it again finishes the job."""
         for movie in self.new:
-            library.admit(movie)
+            admit(movie)
         for movie in self.moved:
             movie.save(update_fields=["file"])
         for movie in self.changed:
-            if library.start_analysis(movie):
+            if start_analysis(movie):
                 movie.save(update_fields=["size"])
         for movie, paths in self.subtitles:
             self.problems += attach_subtitles(movie, paths)
@@ -61,7 +65,7 @@ class Plan:
         for movie in sorted(
             (m for _, found in self.matches for m in found.films), key=lambda m: m.pk
         ):
-            library.link_edition(Movie.objects.get(pk=movie.pk))
+            link_edition(Movie.objects.get(pk=movie.pk))
 
     def _add_folder(
         self, folder: Path, roots: list[Path] | None, films: list[Movie], user: User | None
@@ -85,7 +89,7 @@ class Plan:
                 self.known.append(movie)
             elif same := same_film(path):
                 movie = stored[same.pk]
-                if not (movie.file and movie.path.exists()):
+                if not storage.exists(movie.file):
                     movie.file = str(path)
                     self.moved.append(movie)
                 self.known.append(movie)
@@ -93,8 +97,8 @@ class Plan:
                 self.problems.append(f"{path}: it is a copy of {twin.file}.")
                 continue
             else:
-                movie = library.awaited(
-                    library.new_film(str(path), path.name, user), (g for g in gaps if not g.size)
+                movie = row_waiting_for(
+                    new_film(str(path), path.name, user), (g for g in gaps if not g.size)
                 )
                 by_size.setdefault(size, []).append(movie)
                 self.new.append(movie)

@@ -1,1 +1,1 @@
-"""What the workers do. `analysis.tasks` is the Celery face of these."""
+"""Background work of every kind: starting, claiming, heartbeat, retry and the queue page."""

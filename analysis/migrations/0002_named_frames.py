@@ -21,7 +21,7 @@ def name_the_columns(apps, schema_editor):
 class Migration(migrations.Migration):
     dependencies = [("analysis", "0001_initial")]
     operations = [
-        migrations.RunPython(name_the_columns),
+        migrations.RunPython(name_the_columns, migrations.RunPython.noop),
         migrations.AlterField(
             "channelresult",
             "frames",

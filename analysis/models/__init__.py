@@ -1,19 +1,20 @@
-from analysis.models.adaptations import Adaptation
-from analysis.models.annotations import Annotation, AnnotationSet, Edit, Evaluation
-from analysis.models.checks import Answer, Clip, SpotCheck, Study
+"""The records of every feature, in one package since they refer to each other both ways."""
+
+from analysis.models.accounts import Token, User
+from analysis.models.analyses import Analysis, ChannelResult
+from analysis.models.evaluation import Evaluation
 from analysis.models.films import AllowedFolder, AudioTrack, Collection, Fact, Field, Genre, Movie
+from analysis.models.intake import Upload
+from analysis.models.jobs import Job
+from analysis.models.labels import Annotation, AnnotationSet, Edit
+from analysis.models.reports import Study
 from analysis.models.results import ChannelVerdict, Prediction, Result
-from analysis.models.runs import Analysis, ChannelResult
+from analysis.models.spotchecks import Answer, Clip, SpotCheck
 from analysis.models.subtitles import Subtitle
-from analysis.models.uploads import Upload
-from analysis.models.users import Token, User
+from analysis.models.training import TrainedSystem
 from analysis.models.workers import Worker
 
-JOBS = (Analysis, Adaptation)
-
 __all__ = [
-    "JOBS",
-    "Adaptation",
     "AllowedFolder",
     "Analysis",
     "Annotation",
@@ -29,6 +30,7 @@ __all__ = [
     "Fact",
     "Field",
     "Genre",
+    "Job",
     "Movie",
     "Prediction",
     "Result",
@@ -36,6 +38,7 @@ __all__ = [
     "Study",
     "Subtitle",
     "Token",
+    "TrainedSystem",
     "Upload",
     "User",
     "Worker",

@@ -10,8 +10,12 @@ from django.db import models
 from django.db.models.functions import Lower
 from django.urls import reverse
 
+from analysis import storage
+from ml.formats.writers import speech_only
+from ml.segments import Segment
+
 if TYPE_CHECKING:
-    from analysis.models.runs import Analysis
+    from analysis.models.jobs import Job
 
 _BROWSER_CONTAINERS = {"mov": "video/mp4", "matroska": "video/webm"}
 _BROWSER_VIDEO = {"h264", "vp8", "vp9", "av1"}
@@ -104,7 +108,6 @@ class Movie(models.Model):
         "Result", models.SET_NULL, null=True, editable=False, related_name="current_for"
     )
     preview_track = models.PositiveSmallIntegerField(null=True, editable=False)
-    preview_claimed = models.DateTimeField(null=True, editable=False)
 
     class Meta:
         verbose_name = "film"
@@ -117,28 +120,23 @@ class Movie(models.Model):
 
     @property
     def path(self) -> Path:
-        return Path(settings.MEDIA_ROOT, self.file)
+        return storage.path_of(self.file)
 
     @property
     def owns_file(self) -> bool:
         """Only uploads are ours to delete."""
-        return bool(self.file) and not Path(self.file).is_absolute()
+        return storage.is_ours(self.file)
 
     @property
-    def preview_path(self) -> Path:
-        return Path(settings.MEDIA_ROOT, "previews", f"{self.sha256}.m4a")
-
-    @property
-    def peaks_path(self) -> Path:
-        return self.preview_path.with_suffix(".peaks")
+    def preview_files(self) -> tuple[str, str]:
+        return storage.preview_names(self.sha256)
 
     @property
     def has_preview(self) -> bool:
         return self.result is not None and self.preview_track == self.result.original_track
 
-    def delete_preview_files(self) -> None:
-        self.preview_path.unlink(missing_ok=True)
-        self.peaks_path.unlink(missing_ok=True)
+    def found_speech(self) -> list[Segment]:
+        return speech_only(self.result.predictions.segments()) if self.result else []
 
     @cached_property
     def playable_type(self) -> str | None:
@@ -150,15 +148,21 @@ class Movie(models.Model):
         decodes = self.video_codec in _BROWSER_VIDEO and first.codec in _BROWSER_AUDIO
         return _BROWSER_CONTAINERS.get(self.container) if plays_first and decodes else None
 
-    @cached_property
-    def latest_analysis(self) -> Analysis | None:
-        """The one under way, or else the last to end. Sorted here, to use prefetched rows."""
-        return max(self.analyses.all(), key=lambda run: (run.is_active, run.finished), default=None)
+    def job(self, making: str) -> Job | None:
+        """The latest for the film's "result", "comparison" or "preview". Uses prefetched rows."""
+        return next((job for job in self._jobs if job.subject == f"{making} {self.pk}"), None)
 
     @property
-    def active_analysis(self) -> Analysis | None:
-        latest = self.latest_analysis
-        return latest if latest and latest.is_active else None
+    def result_job(self) -> Job | None:
+        return self.job("result")
+
+    @property
+    def preview_job(self) -> Job | None:
+        return self.job("preview")
+
+    @cached_property
+    def _jobs(self) -> list[Job]:
+        return list(self.jobs.all())
 
 
 class Fact(models.Model):

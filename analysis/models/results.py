@@ -1,18 +1,20 @@
+from collections.abc import Sequence
 from functools import cached_property
 from typing import TYPE_CHECKING, Any
 
 from django.db import models
 
+from analysis.models.analyses import Analysis
+from analysis.models.fields import RecordsField
 from analysis.models.films import AudioTrack
-from analysis.models.runs import Analysis
 from analysis.models.segments import StoredSegment
 from ml.formats.writers import speech_only
 from ml.scoring.confusion import ratio
-from ml.segments import Label, Segment
+from ml.segments import Segment
 from ml.timeline import without
 
 if TYPE_CHECKING:
-    from analysis.models.checks import SpotCheck
+    from analysis.models.spotchecks import SpotCheck
 
 
 class Result(models.Model):
@@ -20,9 +22,11 @@ class Result(models.Model):
 
     analysis = models.ForeignKey(Analysis, models.CASCADE, related_name="results")
     created = models.DateTimeField(auto_now_add=True)
-    settings = models.JSONField(
-        help_text="`ml.fusion.settings.FusionSettings`, with excluded spans."
-    )
+    settings = models.JSONField()  # `FusionSettings`, with the excluded spans
+    software_version = models.CharField(max_length=40, default="")
+    # As in `ml.pipeline.Outcome`.
+    system_version = models.CharField(max_length=40, default="")
+    identity = models.CharField(max_length=64, default="")
     original_track = models.PositiveSmallIntegerField()
     duration = models.FloatField()
     cut_short = models.BooleanField()
@@ -32,7 +36,7 @@ class Result(models.Model):
     original_share = models.FloatField(null=True, help_text="From the original's mono mix alone.")
     lowest_agreement = models.FloatField(null=True, help_text="Among the channels that were used.")
     original_is_dub = models.BooleanField(help_text="The file itself says so.")
-    stratum_seconds = models.JSONField(help_text="In the order of `ml.sampling.design.STRATA`.")
+    stratum_seconds = models.JSONField(help_text="By the name of each stratum.")
     # The rest are `ml.totals.Totals`.
     female_seconds = models.FloatField()
     male_seconds = models.FloatField()
@@ -57,9 +61,17 @@ class Result(models.Model):
         """Picked here, so that prefetched rows are used."""
         return next((check for check in self.checks.all() if check.finished), None)
 
+    @property
+    def system_label(self) -> str:
+        return f"{self.analysis.system} {self.system_version}"
+
+    def counted(self, segments: Sequence[Segment]) -> list[Segment]:
+        """Without the spans that the user has excluded."""
+        return without(segments, self.settings["excluded_spans"])
+
     def counted_speech(self) -> list[Segment]:
         """The segments that add up to this result's speaking times."""
-        return without(speech_only(self.predictions.segments()), self.settings["excluded_spans"])
+        return self.counted(speech_only(self.predictions.segments()))
 
     @property
     def mean_turns(self) -> list[float | None]:
@@ -94,13 +106,10 @@ class ChannelVerdict(models.Model):
     speech_seconds = models.FloatField()
     agreement = models.FloatField(null=True)
     warnings = models.JSONField()
-    timeline = models.JSONField(help_text="Rows of start, end, label and confidence.")
+    timeline = RecordsField(Segment)
 
     class Meta:
         ordering = ["pk"]
 
     def __str__(self) -> str:
         return f"{self.track} ({self.mix})"
-
-    def segments(self) -> list[Segment]:
-        return [Segment(start, end, Label(label), p) for start, end, label, p in self.timeline]

@@ -1,6 +1,7 @@
 from django.db import models
 from django.urls import reverse
 
+from analysis.models.fields import RecordsField
 from analysis.models.films import Movie, language_name
 from ml.cues import Cue
 from ml.scoring.sync import Sync
@@ -14,7 +15,7 @@ class Subtitle(models.Model):
         null=True, help_text="Its place in the film's file, if any."
     )
     is_pictures = models.BooleanField(default=False)
-    cues = models.JSONField(default=list, help_text="Rows of start, end and text, as they came.")
+    cues = RecordsField(Cue, help_text="As they came.")
     sync = models.JSONField(default=dict, help_text="The `ml.scoring.sync.Sync` that is applied.")
 
     class Meta:
@@ -29,10 +30,10 @@ class Subtitle(models.Model):
     def get_absolute_url(self) -> str:
         return reverse("subtitle", args=[self.pk])
 
-    def original_cues(self) -> list[Cue]:
-        return [Cue(*row) for row in self.cues]
-
     def synced_cues(self) -> list[Cue]:
         sync = Sync(**self.sync)
-        moved = (Cue(max(0, sync.moved(s)), sync.moved(e), text) for s, e, text in self.cues)
+        moved = (
+            cue._replace(start=max(0, sync.moved(cue.start)), end=sync.moved(cue.end))
+            for cue in self.cues
+        )
         return [cue for cue in moved if cue.end > 0]

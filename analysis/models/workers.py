@@ -3,12 +3,12 @@ from datetime import timedelta
 from django.db import models
 from django.utils import timezone
 
-PULSE_EVERY = 5  # s
+REPORT_EVERY = 5  # s
 
 
 class WorkerQuerySet(models.QuerySet["Worker"]):
     def alive(self) -> WorkerQuerySet:
-        return self.filter(seen__gt=timezone.now() - timedelta(seconds=4 * PULSE_EVERY))
+        return self.filter(seen__gt=timezone.now() - timedelta(seconds=4 * REPORT_EVERY))
 
 
 class Worker(models.Model):

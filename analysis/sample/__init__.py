@@ -1,7 +1,8 @@
 """The film behind "Try the sample". Its voices are synthetic."""
 
-import hashlib
 from pathlib import Path
 
+from ml.hashes import sha256_of
+
 SAMPLE = Path(__file__).with_name("sample.mp4")
-SAMPLE_SHA256 = hashlib.sha256(SAMPLE.read_bytes()).hexdigest()
+SAMPLE_SHA256 = sha256_of(SAMPLE)

@@ -141,8 +141,10 @@ class _Visit:
         page.set_input_files("input[type=file]", timings.sheet)
         with timings.of("Browser: folder and sheet, dry run", MANY):
             self._press("Show the dry run")
+            page.get_by_role("heading", name="Dry run").wait_for()
         with timings.of("Browser: folder and sheet, added", MANY):
             self._press("Add to the library")
+            page.get_by_role("heading", name="Added").wait_for()
         with timings.of("Browser: the queue emptied", MANY):
             page.goto("/queue/")
             page.get_by_text("Nothing is waiting").wait_for()

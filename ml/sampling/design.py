@@ -52,6 +52,10 @@ class Strata(NamedTuple):
     def seconds(self) -> Floats:
         return np.bincount(self.strata, self.lengths, minlength=len(STRATA)).astype(float)
 
+    @property
+    def seconds_by_name(self) -> dict[str, float]:
+        return dict(zip(STRATA, self.seconds.tolist(), strict=True))
+
 
 class Moment(NamedTuple):
     film: int  # its position among those that were sampled

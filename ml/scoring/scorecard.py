@@ -16,6 +16,7 @@ from ml.speech.frames import Frames
 from ml.timeline import CODES, Span, covered, label_codes
 
 DEFAULT_COLLAR = 0.3
+_ROCS = ("speech", "gender_where_found", "gender_where_spoken")
 
 
 @dataclass(frozen=True)
@@ -48,22 +49,27 @@ class Scorecard:
     def figures(self) -> dict[str, float | None]:
         return {name: measure.read(self) for name, measure in MEASURES.items()}
 
-    def to_json(self) -> list[Any]:
-        cues = [[*labels, count] for labels, count in self.cues.counts.items()]
-        rocs = (self.speech, self.gender_where_found, self.gender_where_spoken)
-        return [
-            self.whole.matrix.tolist(),
-            self.collared.matrix.tolist(),
-            cues,
-            *(r.counts.tolist() for r in rocs),
+    def to_json(self) -> dict[str, Any]:
+        cues = [
+            {"reference": truth, "output": answer, "count": count}
+            for (truth, answer), count in self.cues.counts.items()
         ]
+        rocs = {name: getattr(self, name).counts.tolist() for name in _ROCS}
+        return {
+            "whole": self.whole.to_json(),
+            "collared": self.collared.to_json(),
+            "cues": cues,
+        } | rocs
 
     @classmethod
-    def from_json(cls, stored: list[Any]) -> Scorecard:
-        whole, collared, cues, *rocs = stored
-        counts = Counter({(Label(truth), Label(answer)): count for truth, answer, count in cues})
-        confusions = Confusion(np.array(whole)), Confusion(np.array(collared))
-        return cls(*confusions, CueScores(counts), *(Roc(np.array(roc)) for roc in rocs))
+    def from_json(cls, stored: dict[str, Any]) -> Scorecard:
+        cues = {(Label(c["reference"]), Label(c["output"])): c["count"] for c in stored["cues"]}
+        return cls(
+            whole=Confusion.from_json(stored["whole"]),
+            collared=Confusion.from_json(stored["collared"]),
+            cues=CueScores(Counter(cues)),
+            **{name: Roc(np.array(stored[name])) for name in _ROCS},
+        )
 
 
 def _rocs(

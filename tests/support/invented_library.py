@@ -5,6 +5,7 @@ from django.db import connection
 from django.db.models import OuterRef, Subquery
 
 from analysis.models import Analysis, Fact, Field, Genre, Movie, Result
+from ml.sampling.design import STRATA
 
 GENRES = "Action Adventure Animation Biography Comedy Crime Documentary Drama Family Fantasy History Horror Music Mystery Romance Sci-Fi Thriller War Western".split()  # noqa: E501, SIM905
 _SEGMENTS = """
@@ -22,9 +23,7 @@ def invent_films(count: int, segments_each: int = 0, seed: int = 0) -> None:
         Movie(title=f"Invented film {n}", year=year, size=1, file=f"films/{n}")
         for n, year in enumerate(years)
     )
-    runs = Analysis.objects.bulk_create(
-        Analysis(movie=m, system="default", state="done") for m in movies
-    )
+    runs = Analysis.objects.bulk_create(Analysis(movie=m, system="default") for m in movies)
     results = []
     for run, year in zip(runs, years, strict=True):
         speech, mean = rng.uniform(1200, 3600), 0.25 + 0.0012 * (year - 1930)
@@ -42,7 +41,13 @@ def invent_films(count: int, segments_each: int = 0, seed: int = 0) -> None:
                 original_share=share,
                 female_seconds=share * speech,
                 male_seconds=(1 - share) * speech,
-                stratum_seconds=[share * speech, 0, (1 - share) * speech, 0, 900, 5100 - speech],
+                stratum_seconds=dict(
+                    zip(
+                        STRATA,
+                        [share * speech, 0, (1 - share) * speech, 0, 900, 5100 - speech],
+                        strict=True,
+                    )
+                ),
                 singing_seconds=rng.exponential(100),
                 doubtful_seconds=100,
                 excluded_seconds=0,

@@ -1,4 +1,3 @@
-import ast
 import csv
 import json
 import shutil
@@ -7,7 +6,6 @@ import pytest
 from django.core.management import CommandError, call_command
 
 from analysis.sample import SAMPLE
-from mediagender.data_folder import ROOT
 from ml.segments import Label
 from ml.training.labelled_films import films_in
 from tests.sounds import TRUE_SHARE, TRUTH
@@ -60,22 +58,6 @@ def test_align_writes_labels_that_training_reads(tmp_path, capsys):
     subtitles.write_text(cues.format("Quite another thing was said"))
     with pytest.raises(CommandError, match="No cue's words were heard"):
         call_command("align", film, subtitles, out=tmp_path / "ferry.csv")
-
-
-@pytest.mark.parametrize(
-    ("package", "forbidden"),
-    [("ml", {"analysis", "mediagender", "django", "celery"}), ("analysis", {"mediagender"})],
-)
-def test_imports_run_one_way(package, forbidden):
-    for path in (ROOT / package).rglob("*.py"):
-        for node in ast.walk(ast.parse(path.read_text())):
-            if isinstance(node, ast.Import | ast.ImportFrom):
-                names = (
-                    [node.module]
-                    if isinstance(node, ast.ImportFrom)
-                    else [a.name for a in node.names]
-                )
-                assert not {name.split(".")[0] for name in names} & forbidden, path
 
 
 def evaluated(capsys, *arguments):

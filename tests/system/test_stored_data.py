@@ -11,9 +11,8 @@ from pathlib import Path
 import pytest
 from django.core.management import CommandError, call_command
 
-from analysis import library
-from analysis.jobs import fusing
-from analysis.models import Analysis, AnnotationSet, Movie, User
+from analysis.models import AnnotationSet, Movie, User
+from analysis.results.jobs import change_fusion
 from ml.fusion.settings import FusionSettings
 
 # One zip for each released format: a data folder as that version left it, with its exports.
@@ -37,7 +36,7 @@ def here(*arguments):
 
 @pytest.mark.parametrize("release", RELEASES, ids=lambda path: path.stem)
 def test_a_released_data_folder_opens_whole_and_moves_to_this_database(
-    release, tmp_path, transactional_db, settings, client
+    release, tmp_path, transactional_db, settings, client, run_jobs
 ):
     old = tmp_path / "old"
     zipfile.ZipFile(release).extractall(old)
@@ -60,8 +59,8 @@ def test_a_released_data_folder_opens_whole_and_moves_to_this_database(
 
     # The stored frames still fuse to the stored figure, and new rows get new ids.
     before = labels.movie.result
-    library.change_fusion(labels.movie, FusionSettings.from_dict(before.settings))
-    fusing.make_result(Analysis.objects.get(state="fusing").pk)
+    change_fusion(labels.movie, FusionSettings.from_dict(before.settings))
+    run_jobs()
     after = Movie.objects.get(pk=labels.movie_id).result
     assert (after.pk > before.pk, after.female_share) == (
         True,

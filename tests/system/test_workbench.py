@@ -3,8 +3,9 @@
 import pytest
 from playwright.sync_api import expect
 
-from analysis.editing import Row, create_set
+from analysis.labels.editing import create_set
 from analysis.models import Annotation, AnnotationSet, Evaluation, Movie, User
+from analysis.models.labels import AnnotationRow
 from ml.formats.writers import write_subrip
 from tests.sounds import TRUTH, scene
 from tests.support.media_files import TrackToWrite, write_film
@@ -102,7 +103,7 @@ def test_a_waiting_page_gets_its_scores_when_the_labels_change_meanwhile(page, s
     expect(page.locator("#share")).to_be_visible()
     film = Movie.objects.get()
     labels = create_set(
-        map(Row.of, TRUTH),
+        map(AnnotationRow.of, TRUTH),
         User.objects.get(),
         movie=film,
         name="Truth",
@@ -113,7 +114,7 @@ def test_a_waiting_page_gets_its_scores_when_the_labels_change_meanwhile(page, s
     polls = []
 
     def edited_once_scored(route):
-        if not polls:
+        if len(polls) == 1:  # the first asked for the scores
             wait_for(Evaluation.objects.exists)
             AnnotationSet.objects.filter(pk=labels.pk).update(span_end=20)
         polls.append(route)
@@ -126,4 +127,4 @@ def test_a_waiting_page_gets_its_scores_when_the_labels_change_meanwhile(page, s
     )
     page.goto(address)
     expect(page.get_by_role("group", name="Subtitle level")).to_be_visible()
-    assert len(polls) > 1
+    assert len(polls) > 2

@@ -11,9 +11,8 @@ import pytest
 from django.utils import timezone
 from tusclient.client import TusClient
 
-from analysis.health import queues_without_a_worker
-from analysis.library import cancel_analysis
-from analysis.models import Analysis, Movie, Result, User
+from analysis.jobs.worker_heartbeat import queues_without_a_worker
+from analysis.models import Job, Movie, Result, User
 from analysis.sample import SAMPLE
 from tests.sounds import TRUE_SHARE, scene
 from tests.support.media_files import TrackToWrite, write_film
@@ -43,7 +42,7 @@ def upload(site, client, settings):
 
 
 def under_way():
-    return Analysis.objects.filter(state="running", progress__gt=0).first()
+    return Job.objects.filter(kind="analysis", state="running", progress__gt=0).first()
 
 
 def finished(movie):
@@ -57,21 +56,21 @@ def test_a_killed_worker_is_replaced_and_its_film_gets_one_result(site, upload, 
     for process in (worker, *worker.children()):
         process.kill()
     wait_for(lambda: not worker.is_running())
-    Analysis.objects.update(heartbeat=timezone.now() - timedelta(minutes=1))  # spares the wait
+    Job.objects.update(heartbeat=timezone.now() - timedelta(minutes=1))  # spares the wait
 
     assert finished(movie).female_share == pytest.approx(TRUE_SHARE, abs=0.02)
-    assert (Result.objects.count(), Analysis.objects.get().attempts) == (1, 2)
+    assert (Result.objects.count(), Job.objects.get(kind="analysis").attempts) == (1, 2)
 
 
 def test_cancel_stops_the_analysis_and_not_the_worker(site, upload, long_film):
     movie = upload(long_film)
     wait_for(under_way)
     processes = site.worker("analyses").children()
-    cancel_analysis(movie)
+    movie.jobs.cancel()
 
     finished(upload(SAMPLE))
-    assert movie.analyses.get().state == "cancelled"
-    assert not movie.analyses.get().channels.exists()
+    assert movie.jobs.get().state == "cancelled"
+    assert not movie.analyses.exists()
     assert site.worker("analyses").children() == processes
 
 
@@ -90,7 +89,7 @@ def test_ctrl_c_stops_everything_and_the_next_start_goes_on(site, upload, long_f
     wait_for(lambda: all(map(has_ended, children)), 5)
     with pytest.raises(ConnectionRefusedError):
         socket.create_connection(("127.0.0.1", site.port))
-    assert Analysis.objects.values_list("state", "attempts").get() == ("queued", 0)
+    assert Job.objects.values_list("state", "attempts").get() == ("queued", 0)
 
     assert site.start().setup_link == ""
     assert finished(movie).female_share == pytest.approx(TRUE_SHARE, abs=0.02)

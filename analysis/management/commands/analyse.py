@@ -7,7 +7,7 @@ from typing import Any
 
 from django.core.management import BaseCommand, CommandError, call_command
 
-from analysis.systems import system_named
+from analysis.results.systems import system_named
 from ml.errors import InputError
 from ml.formats.summary import summary
 from ml.formats.writers import speech_only, write_csv

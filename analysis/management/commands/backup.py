@@ -4,7 +4,7 @@ from typing import Any
 
 from django.core.management import BaseCommand, CommandError
 
-from analysis.backups import back_up
+from analysis.operations.backups import back_up
 from ml.errors import InputError
 
 

@@ -3,10 +3,10 @@ from typing import Any
 
 from django.core.management import BaseCommand, call_command
 
-from analysis.aggregates.spreadsheets import csv_chunks
-from analysis.aggregates.table import FilmTable
-from analysis.aggregates.tidy import TABLES
+from analysis.dashboards.export_tables import TABLES
+from analysis.dashboards.table import FilmTable
 from analysis.models import Movie
+from analysis.pages.spreadsheets import csv_chunks
 from analysis.snapshots import snapshot
 
 

@@ -1,6 +1,5 @@
 import os
 import socket
-import time
 from argparse import ArgumentParser
 from pathlib import Path
 from typing import Any
@@ -8,9 +7,10 @@ from typing import Any
 from django.core.management import BaseCommand, CommandError, call_command
 
 from analysis.intake.plan import Plan
-from analysis.jobs import fusing, listening
-from analysis.models import Analysis, Movie
+from analysis.jobs.runner import work_through
+from analysis.models import Job
 from analysis.models.jobs import State
+from analysis.results.jobs import ANALYSIS, FUSION
 from ml.errors import InputError
 from ml.formats.film_sheet import read_film_sheet
 from ml.formats.text import MAX_BYTES
@@ -74,23 +74,11 @@ class Command(BaseCommand):
 
     def _analyse(self, film_ids: list[int]) -> int:
         """Beside any workers that are running. Returns how many films failed."""
-        ours = Analysis.objects.filter(movie__in=film_ids)
-        try:
-            while ours.active().exists():
-                ours.recover_stale()
-                if analysis := ours.claim_next(self.worker_name):
-                    self.stdout.write(f"Analysing {analysis.movie}")
-                    listening.listen(analysis)
-                else:
-                    time.sleep(0.2)
-                for pk in ours.filter(state=State.FUSING).values_list("pk", flat=True):
-                    fusing.make_result(pk)
-        finally:
-            ours.hand_back([self.worker_name])
-        latest = (movie.latest_analysis for movie in Movie.objects.filter(pk__in=film_ids))
-        failed = [analysis for analysis in latest if analysis and analysis.state == State.FAILED]
-        for analysis in failed:
-            self.stderr.write(f"{analysis.movie.file_name}: {analysis.error}")
+        jobs = Job.objects.filter(movie__in=film_ids, kind__in=[ANALYSIS.name, FUSION.name])
+        work_through(jobs, self.worker_name, lambda job: self.stdout.write(str(job)))
+        failed = jobs.filter(state=State.FAILED).values_list("movie__file_name", "error")
+        for file_name, error in failed:
+            self.stderr.write(f"{file_name}: {error}")
         return len(failed)
 
     @property

@@ -4,7 +4,7 @@ from typing import Any
 
 from django.core.management import BaseCommand, CommandError
 
-from analysis.backups import restore
+from analysis.operations.backups import restore
 from ml.errors import InputError
 
 

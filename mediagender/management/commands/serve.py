@@ -4,7 +4,7 @@ from typing import Any
 from django.conf import settings
 from django.core.management import BaseCommand, CommandError, call_command
 
-from analysis.first_account import setup_path
+from analysis.accounts.first_account import setup_path
 from mediagender.processes import supervise
 from mediagender.web_server import Address, WebServer
 from mediagender.workers import OPTIONS, workers

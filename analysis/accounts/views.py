@@ -1,0 +1,64 @@
+from typing import Any
+
+from django.contrib import messages
+from django.contrib.auth import login
+from django.contrib.auth.decorators import login_not_required
+from django.contrib.auth.views import LoginView, LogoutView, PasswordChangeView
+from django.contrib.messages.views import SuccessMessageMixin
+from django.db import transaction
+from django.http import Http404, HttpRequest, HttpResponse
+from django.shortcuts import redirect, render
+from django.urls import reverse_lazy
+from django.utils.crypto import constant_time_compare
+
+from analysis.accounts.first_account import setup_path
+from analysis.accounts.forms import FirstAccountForm, TokenForm
+from analysis.models import Token, User
+from analysis.pages.access import VIEWER, allow
+from analysis.pages.shortcuts import signed_in
+
+
+class Login(LoginView):
+    template_name = "accounts/login.html"
+    redirect_authenticated_user = True
+
+    def get_context_data(self, **kwargs: Any) -> dict[str, Any]:
+        return super().get_context_data(**kwargs, has_accounts=User.objects.exists())
+
+
+class ChangePassword(SuccessMessageMixin, PasswordChangeView):
+    template_name = "accounts/password.html"
+    success_url = reverse_lazy("library")
+    success_message = "Your password is changed."
+
+
+@login_not_required
+@transaction.atomic
+def first_account(request: HttpRequest, token: str) -> HttpResponse:
+    expected = setup_path()
+    if expected is None:
+        messages.info(request, "That link has been used: the first account exists.")
+        return redirect("login")
+    if not constant_time_compare(request.path, expected):
+        raise Http404
+    form = FirstAccountForm(request.POST or None)
+    if form.is_valid():
+        login(request, form.save(), "django.contrib.auth.backends.ModelBackend")
+        return redirect("library")
+    return render(request, "accounts/first.html", {"form": form})
+
+
+@allow(get=VIEWER, post=VIEWER)
+def tokens(request: HttpRequest) -> HttpResponse:
+    user, secret = signed_in(request), None
+    if request.POST.get("revoke", "").isdecimal():
+        user.tokens.filter(pk=request.POST["revoke"]).delete()
+        return redirect("tokens")
+    form = TokenForm(request.POST or None, label_suffix="")
+    if form.is_valid():
+        secret = Token.issue(user, form.cleaned_data["name"])
+    return render(request, "accounts/tokens.html", {"form": form, "secret": secret})
+
+
+logout = allow(post=VIEWER)(LogoutView.as_view())
+change_password = allow(get=VIEWER, post=VIEWER)(ChangePassword.as_view())

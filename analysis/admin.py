@@ -1,0 +1,3 @@
+from analysis.features import modules_named
+
+modules_named("admin")

@@ -1,0 +1,159 @@
+"""Tidy tables, one row a film or one a segment, produced row by row."""
+
+from collections.abc import Callable, Iterator, Sequence
+from typing import NamedTuple
+
+from analysis.dashboards.table import FilmTable
+from analysis.films.flags import flags_of, with_flags
+from analysis.models import Field, Movie
+
+
+class Column(NamedTuple):
+    meaning: str
+    read: Callable[[Movie], object]
+
+
+def _result(name: str, meaning: str) -> tuple[str, Column]:
+    return name, Column(meaning, lambda film: getattr(film.result, name, None))
+
+
+def _corrected(name: str, meaning: str, part: int) -> tuple[str, Column]:
+    def read(film: Movie) -> float | None:
+        check = film.result.spot_check if film.result else None
+        return check.share[part] if check and check.share else None
+
+    return name, Column(meaning, read)
+
+
+FILM_COLUMNS = dict(
+    [
+        ("film_id", Column("The film's number in this library", lambda film: film.pk)),
+        ("title", Column("Title", lambda film: film.title)),
+        ("year", Column("Year of release", lambda film: film.year)),
+        (
+            "genres",
+            Column("Genres, separated by |", lambda film: "|".join(map(str, film.genres.all()))),
+        ),
+        _result(
+            "female_share",
+            "Women's speaking time over women's and men's, from 0 to 1; empty with no speech",
+        ),
+        (
+            "spot_check",
+            Column(
+                "Whether a person has listened to a random sample",
+                lambda film: "checked" if film.result and film.result.spot_check else "not checked",
+            ),
+        ),
+        _corrected("corrected_share", "The women's share, corrected by that sample", 0),
+        _corrected("corrected_share_low", "Its 95% interval for the error of measuring", 1),
+        _corrected("corrected_share_high", "Its 95% interval for the error of measuring", 2),
+        _result("female_seconds", "Seconds of speech in women's voices"),
+        _result("male_seconds", "Seconds of speech in men's voices"),
+        _result("singing_seconds", "Seconds of singing, which is not speech"),
+        _result("duration", "Seconds of audio"),
+        _result(
+            "excluded_seconds", "Seconds that were excluded from every figure, such as credits"
+        ),
+        _result("doubtful_seconds", "Seconds of speech with a confidence under 0.75"),
+        _result(
+            "female_turns", "Women's turns; a turn ends when a man speaks or after 2 s of no speech"
+        ),
+        _result("male_turns", "Men's turns"),
+        _result(
+            "longest_without_female", "The longest stretch without a woman's voice, in seconds"
+        ),
+        _result("first_voice", "Who speaks first: female or male"),
+        _result("original_share", "The women's share from the original track's mono mix alone"),
+        (
+            "flags",
+            Column("Reasons to take a look, separated by |", lambda film: "|".join(flags_of(film))),
+        ),
+        ("imdb_id", Column("IMDb id", lambda film: film.imdb_id)),
+        ("series", Column("The series of an episode", lambda film: film.series)),
+        (
+            "edition_of",
+            Column("The film_id of which this is another edition", lambda film: film.edition_of_id),
+        ),
+        ("file_name", Column("The file's name", lambda film: film.file_name)),
+        (
+            "system",
+            Column(
+                "The system that made the result",
+                lambda film: film.result and film.result.analysis.system,
+            ),
+        ),
+        (
+            "model_hash",
+            Column(
+                "SHA-256 of its weights",
+                lambda film: film.result and film.result.analysis.model_hash,
+            ),
+        ),
+        _result("system_version", "Films with the same system and version were measured alike"),
+    ]
+)
+LEFT_OUT = "left_out_because"
+SEGMENT_COLUMNS = {
+    "film_id": "As in the table of films",
+    "title": "Title",
+    "start": "Seconds from the film's start",
+    "end": "Seconds from the film's start",
+    "label": "female or male: how the voice sounds",
+    "confidence": "The model's probability that the label is right",
+}
+
+Rows = Iterator[Sequence[object]]
+
+
+def film_rows(table: FilmTable) -> Rows:
+    fields = list(Field.objects.all())
+    yield [*FILM_COLUMNS, LEFT_OUT, *(_heading(field) for field in fields)]
+    films = (
+        with_flags(table.films)
+        .select_related("result__analysis")
+        .prefetch_related("genres", "facts", "result__checks")
+    )
+    for film in films.order_by("pk").iterator(500):
+        facts = {fact.field_id: fact.value for fact in film.facts.all()}
+        own = [column.read(film) for column in FILM_COLUMNS.values()]
+        yield [*own, table.left_out.get(film.pk, ""), *(facts.get(field.pk) for field in fields)]
+
+
+def segment_rows(table: FilmTable) -> Rows:
+    yield [*SEGMENT_COLUMNS]
+    for film in table.films.select_related("result").order_by("pk").iterator(500):
+        for s in film.result.counted_speech() if film.result else []:
+            yield [
+                film.pk,
+                film.title,
+                round(s.start, 3),
+                round(s.end, 3),
+                s.label.value,
+                round(s.confidence, 4),
+            ]
+
+
+def dictionary_rows(table: FilmTable | None = None) -> Rows:
+    yield ["table", "column", "meaning"]
+    yield from (["films", name, column.meaning] for name, column in FILM_COLUMNS.items())
+    yield ["films", LEFT_OUT, "Why dashboards do not count this film; empty if they do"]
+    yield from (
+        ["films", _heading(field), "From your spreadsheet"] for field in Field.objects.all()
+    )
+    yield from (["segments", name, meaning] for name, meaning in SEGMENT_COLUMNS.items())
+
+
+TABLES: dict[str, Callable[[FilmTable], Rows]] = {
+    "films": film_rows,
+    "segments": segment_rows,
+    "dictionary": dictionary_rows,
+}
+
+
+def _heading(field: Field) -> str:
+    return (
+        f"{field.name} (sheet)"
+        if field.name.casefold() in (*FILM_COLUMNS, LEFT_OUT)
+        else field.name
+    )

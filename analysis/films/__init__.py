@@ -1,0 +1,1 @@
+"""A film's details, flags, editions and playback."""

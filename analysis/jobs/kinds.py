@@ -1,0 +1,85 @@
+"""A feature declares its kinds of job in its own `jobs.py`, and starts them through these."""
+
+import json
+from collections.abc import Callable
+from dataclasses import dataclass
+from functools import partial
+from typing import Any
+
+from celery import current_app
+from django.db import IntegrityError, transaction
+
+from analysis.models import Job, Movie
+from analysis.models.jobs import ACTIVE, JobQuerySet, Queue, State
+
+WORK = "analysis.work"  # the task's name is fixed, wherever its code lives
+
+KINDS: dict[str, Kind] = {}
+SWEEPS: list[Callable[[], object]] = []
+
+
+@dataclass(frozen=True)
+class Kind:
+    """`run` takes the running job, and the arguments that it was started with."""
+
+    name: str
+    activity: str  # as pages say it while the job runs
+    run: Callable[..., None]
+    queue: Queue = Queue.SHORT
+    priority: int = 0
+
+    def __post_init__(self) -> None:
+        KINDS[self.name] = self
+
+    def start(self, subject: str, about: Movie | str, **arguments: Any) -> Job | None:
+        """None if a job is at work on the subject already. `about` is a film or a title."""
+        place = {"movie": about} if isinstance(about, Movie) else {"title": about}
+        try:
+            with transaction.atomic():
+                Job.objects.filter(subject=subject).exclude(state__in=ACTIVE).delete()
+                job = Job.objects.create(
+                    kind=self.name,
+                    subject=subject,
+                    activity=self.activity,
+                    queue=self.queue,
+                    priority=self.priority,
+                    arguments=arguments,
+                    **place,
+                )
+        except IntegrityError:
+            return None
+        wake(self.queue)
+        return job
+
+    @transaction.atomic
+    def restart(self, subject: str, about: Movie | str, **arguments: Any) -> Job | None:
+        """In place of any job that is at work on the subject."""
+        Job.objects.filter(subject=subject).delete()
+        return self.start(subject, about, **arguments)
+
+    def ensure(self, subject: str, about: Movie | str, **arguments: Any) -> None:
+        """For work that starts by itself. It is not tried again unasked after a failure."""
+        last = Job.objects.filter(subject=subject).exclude(state=State.DONE).first()
+        if not last or last.arguments != json.loads(json.dumps(arguments)):
+            self.restart(subject, about, **arguments)
+
+
+def every_sweep[F: Callable[[], object]](chore: F) -> F:
+    """Has a feature's housekeeping done every few seconds."""
+    SWEEPS.append(chore)
+    return chore
+
+
+def retry(jobs: JobQuerySet) -> int:
+    queues = set(jobs.values_list("queue", flat=True))
+    count = jobs.queue_again()
+    for queue in queues:
+        wake(queue)
+    return count
+
+
+def wake(queue: str) -> None:
+    """If the message is lost the row still stands, and the sweep will find it."""
+    # It expires, or messages would pile up behind a long film.
+    send = partial(current_app.send_task, WORK, [queue], queue=queue, expires=60)
+    transaction.on_commit(lambda: send(ignore_result=True), robust=True)

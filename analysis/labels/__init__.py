@@ -1,0 +1,1 @@
+"""Subtitles, sets of labels, their history, and the workbench."""

@@ -1,0 +1,1 @@
+"""The list of films, and what can be done to several at once."""

@@ -1,0 +1,43 @@
+from django.db import models
+
+from analysis.models.films import AudioTrack, Movie
+
+
+class Analysis(models.Model):
+    """What one system found in one file: `ml.pipeline.Detection`. It never changes."""
+
+    movie = models.ForeignKey(Movie, models.CASCADE, related_name="analyses")
+    created = models.DateTimeField(auto_now_add=True)
+    system = models.CharField(max_length=60)
+    for_comparison = models.BooleanField(default=False, help_text="It leaves the film's figure.")
+
+    segmenter = models.JSONField(default=dict)
+    versions = models.JSONField(default=dict)
+    file_hash = models.CharField(max_length=64, blank=True)
+    model_hash = models.CharField(max_length=64, blank=True)
+    frames_identity = models.CharField(max_length=64, default="")
+    declared_duration = models.FloatField(null=True)
+
+    class Meta:
+        verbose_name_plural = "analyses"
+
+    def __str__(self) -> str:
+        return f"Analysis {self.pk} ({self.system})"
+
+
+class ChannelResult(models.Model):
+    """What the system heard in one channel. Fusion needs nothing else, and no audio."""
+
+    analysis = models.ForeignKey(Analysis, models.CASCADE, related_name="channels")
+    track = models.ForeignKey(AudioTrack, models.CASCADE, related_name="+")
+    mix = models.CharField(max_length=6)
+    frames = models.BinaryField()  # `Frames.to_bytes`
+    coverage = models.JSONField()  # `ml.media.decode.Coverage`
+
+    class Meta:
+        constraints = [
+            models.UniqueConstraint(fields=["analysis", "track", "mix"], name="channel_heard_once")
+        ]
+
+    def __str__(self) -> str:
+        return f"{self.track} ({self.mix})"

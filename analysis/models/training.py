@@ -1,0 +1,69 @@
+from typing import NamedTuple
+
+from django.db import models
+from django.db.models.functions import Lower
+from django.urls import reverse
+
+from analysis.models.fields import RecordsField
+from analysis.models.films import Collection
+from analysis.models.jobs import Job
+from ml.scoring.confusion import Confusion
+
+
+class LeftOut(NamedTuple):
+    title: str
+    reason: str
+
+
+class HeldOut(NamedTuple):
+    """A film that training did not see, scored with the default and with the new system."""
+
+    title: str
+    before: Confusion
+    after: Confusion
+
+
+class TrainedSystem(models.Model):
+    """A head fitted to the user's films. Once accepted, it is a system of that name."""
+
+    class Source(models.TextChoices):
+        LABELS = "labels", "Approved labels"
+        CUES = "cues", "Subtitles in any language: improves speech detection only"
+        ALIGNED = "aligned", "English subtitles, aligned word by word: slower, and more exact"
+
+    name = models.CharField(max_length=60, help_text="For example: Early sound films")
+    source = models.CharField("learn from", max_length=7, choices=Source, default=Source.LABELS)
+    collection = models.ForeignKey(
+        Collection, models.SET_NULL, null=True, blank=True, related_name="+"
+    )
+    # Titles, not links: the record outlives the films.
+    trained_on = models.JSONField(default=list)
+    left_out = RecordsField(LeftOut)
+    held_out = RecordsField(HeldOut)
+    weights = models.BinaryField(default=b"", help_text="A safetensors file.")
+    model_hash = models.CharField(max_length=64, blank=True)
+    created = models.DateTimeField(auto_now_add=True)
+    accepted = models.DateTimeField(null=True)
+    job = models.OneToOneField(Job, models.SET_NULL, null=True, related_name="+")
+
+    class Meta:
+        ordering = ["pk"]
+        constraints = [
+            models.UniqueConstraint(
+                Lower("name"),
+                name="adaptation_named_once",
+                violation_error_message="That name is taken.",
+            )
+        ]
+
+    def __str__(self) -> str:
+        return self.name
+
+    def get_absolute_url(self) -> str:
+        return reverse("trained-system", args=[self.pk])
+
+    @property
+    def stage(self) -> str:
+        if self.job and not self.model_hash:
+            return self.job.stage
+        return "Accepted" if self.accepted else "Awaits your decision"

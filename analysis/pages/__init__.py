@@ -1,0 +1,1 @@
+"""What every feature's pages share: access, downloads and chart styles."""

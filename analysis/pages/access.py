@@ -1,0 +1,44 @@
+"""Each view states who may use it. One that states nothing is for managers alone."""
+
+from collections.abc import Callable
+from typing import Any
+
+from django.urls import URLPattern, URLResolver
+from django.views.decorators.http import require_http_methods
+
+from analysis.models import User
+
+VIEWER, ANNOTATOR, MANAGER = User.Role.VIEWER, User.Role.ANNOTATOR, User.Role.MANAGER
+
+type View = Callable[..., Any]
+
+
+def allow[V: View](**roles: User.Role) -> Callable[[V], V]:
+    """`@allow(get=VIEWER, post=MANAGER)` names the view's methods, and the least role for each."""
+    by_method = _by_method(roles)
+
+    def decorate(view: V) -> V:
+        guarded = require_http_methods(list(by_method))(view)
+        guarded.roles = by_method  # type: ignore[attr-defined]
+        return guarded
+
+    return decorate
+
+
+def allow_all[R: (URLPattern, URLResolver)](route: R, **roles: User.Role) -> R:
+    """For the views that a library makes, such as the admin's."""
+    if isinstance(route, URLResolver):
+        for inner in route.url_patterns:
+            allow_all(inner, **roles)  # type: ignore[type-var]
+    elif not hasattr(route.callback, "__self__"):  # the admin's login is a method, and public
+        route.callback.roles = _by_method(roles)  # type: ignore[attr-defined]
+    return route
+
+
+def role_needed(view: View, method: str | None) -> User.Role:
+    return getattr(view, "roles", {}).get(method, MANAGER)
+
+
+def _by_method(roles: dict[str, User.Role]) -> dict[str, User.Role]:
+    head = {"HEAD": roles["get"]} if "get" in roles else {}
+    return head | {method.upper(): role for method, role in roles.items()}

@@ -1,0 +1,33 @@
+from collections.abc import Sequence
+
+from django.http import (
+    Http404,
+    HttpRequest,
+    HttpResponse,
+    HttpResponseBase,
+)
+from django.utils.http import content_disposition_header
+
+from analysis.models import User
+from ml.formats.writers import FORMATS
+from ml.segments import Segment
+
+
+def signed_in(request: HttpRequest) -> User:
+    """The user of a request that the login middleware has let through."""
+    assert isinstance(request.user, User)
+    return request.user
+
+
+def as_download[Response: HttpResponseBase](response: Response, file_name: str) -> Response:
+    response["Content-Disposition"] = (
+        content_disposition_header(True, " ".join(file_name.split())) or ""
+    )
+    return response
+
+
+def download_segments(segments: Sequence[Segment], name: str, extension: str) -> HttpResponse:
+    if extension not in FORMATS:
+        raise Http404
+    text = FORMATS[extension].write(segments, name)
+    return as_download(HttpResponse(text, "text/plain; charset=utf-8"), f"{name}.{extension}")

@@ -1,0 +1,19 @@
+from django.urls import reverse
+
+from analysis.jobs.kinds import Kind
+from analysis.jobs.running import RunningJob
+from analysis.models import Study
+from analysis.reports.studies import frozen
+from ml.errors import InputError
+
+
+def _freeze(job: RunningJob, name: str, query: str) -> None:
+    study = frozen(name, query)
+    with job.finishing() as done:
+        if Study.objects.filter(name=name).exists():
+            raise InputError("There is a study of that name already.")
+        study.save()
+        done["next"] = reverse("checks")
+
+
+FREEZING = Kind("freezing", "Freezing a study", _freeze)

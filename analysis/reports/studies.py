@@ -1,0 +1,99 @@
+"""Freezing a selection of films: its report and data go into one archive, which is then kept."""
+
+import hashlib
+import io
+import json
+import zipfile
+from collections.abc import Iterator, Sequence
+
+from django.db.models import F, Q
+from django.http import QueryDict
+
+from analysis.dashboards.dashboard import Dashboard
+from analysis.dashboards.export_tables import TABLES
+from analysis.models import SpotCheck, Study
+from analysis.models.spotchecks import basis_of
+from analysis.pages.spreadsheets import csv_chunks
+from analysis.reports.rendering import selection_report
+from analysis.snapshots import snapshot
+from analysis.spotchecks import checking
+from ml.errors import InputError
+
+FORMAT = 2  # of the archive, which states it in study.json; the first had no such file
+_RUN = ("system", "versions", "model_hash", "file_hash", "frames_identity")
+
+
+def frozen(name: str, query: str) -> Study:
+    """Not yet saved."""
+    with snapshot():
+        dashboard = Dashboard(QueryDict(query))
+        archive = _archive(name, dashboard)
+    return Study(
+        name=name,
+        description=f"{dashboard.selection.describe()}. Films counted: {len(dashboard.table)}; "
+        f"mean women's share {dashboard.table.shares.mean():.1%}.",
+        archive=archive,
+        sha256=hashlib.sha256(archive).hexdigest(),
+    )
+
+
+def _archive(name: str, dashboard: Dashboard) -> bytes:
+    table = dashboard.table
+    if not len(table):
+        raise InputError("No film counts under these filters.")
+    checks = SpotCheck.objects.filter(
+        Q(basis=basis_of(table.result_ids)) | Q(result__in=table.result_ids)
+    )
+    finished = list(checks.exclude(finished=None))
+    runs = table.films.exclude(result=None).order_by("pk")
+    saved = io.BytesIO()
+    with zipfile.ZipFile(saved, "w", zipfile.ZIP_DEFLATED) as archive:
+        archive.writestr("report.html", selection_report(dashboard, name))
+        tables = {key: rows(table) for key, rows in TABLES.items()} | {
+            "spot-check-clips": _clips(finished)
+        }
+        for key, rows in tables.items():
+            with io.TextIOWrapper(archive.open(f"{key}.csv", "w"), "utf-8-sig") as file:
+                file.writelines(csv_chunks(rows))
+        records = {
+            "study": {"format": FORMAT, "name": name, "filters": dashboard.filters},
+            "runs": list(
+                runs.values(
+                    *(
+                        "pk",
+                        "result",
+                        "result__settings",
+                        "result__identity",
+                        "result__system_version",
+                    ),
+                    *(f"result__analysis__{field}" for field in _RUN),
+                    result__analysis__settings=F("result__analysis__segmenter"),
+                )
+            ),
+            "spot-checks": [
+                {
+                    field: getattr(check, field)
+                    for field in ("pk", "name", "seed", "size", "figures")
+                }
+                | {"frame": [film._asdict() for film in check.frame]}
+                for check in finished
+            ],
+        }
+        for key, record in records.items():
+            archive.writestr(f"{key}.json", json.dumps(record, indent=1))
+    return saved.getvalue()
+
+
+def _clips(checks: Sequence[SpotCheck]) -> Iterator[Sequence[object]]:
+    yield "spot_check", "film_id", "time", "stratum", "answer", "later_answers"
+    for check in checks:
+        frame = check.frame
+        for clip, (first, *later) in checking.answers_by_clip(check).items():
+            yield (
+                check.pk,
+                frame[clip.film].movie_id,
+                round(clip.time, 3),
+                clip.stratum,
+                first,
+                "|".join(later),
+            )

@@ -1,0 +1,1 @@
+"""Analyses, their results and corrections, and the film's page."""

@@ -1,0 +1,80 @@
+"""The charts of one film's page."""
+
+from collections.abc import Sequence
+
+import numpy as np
+
+from analysis.pages.charts import AXIS, Figure
+from analysis.pages.lanes import by_label, lane, lanes_layout
+from ml.arrays import moving_sum
+from ml.segments import GENDERS, Label, Segment
+from ml.timeline import seconds_by_bin
+from ml.totals import share
+
+LANES = {Label.FEMALE: "Women", Label.MALE: "Men", Label.SINGING: "Singing"}
+SHARE_POINTS = 240
+STRIP_BINS = 300
+
+
+def timeline(
+    segments: Sequence[Segment], duration: float, corrections: Sequence[Segment] = ()
+) -> Figure:
+    """Who speaks when, above the women's share so far and in the time around each moment."""
+    bars = [
+        *(lane(LANES[label], label, own, steps=True) for label, own in by_label(segments).items()),
+        *(lane("Fixed", label, own) for label, own in by_label(corrections).items()),
+    ]
+    names = dict.fromkeys([*(LANES[gender] for gender in GENDERS), *(bar["name"] for bar in bars)])
+    layout = lanes_layout(list(names), duration)
+    layout["xaxis"]["anchor"] = "y2"
+    layout["yaxis"]["domain"] = [0.58, 1]
+    layout["yaxis2"] = AXIS | {
+        "domain": [0, 0.5],
+        "range": [-0.04, 1.04],
+        "tickformat": ".0%",
+        "dtick": 0.5,
+        "ticklabelstandoff": 6,
+    }
+    layout["legend"] = {"orientation": "h", "y": -0.1, "yanchor": "top", "x": 0}
+    return {"data": [*bars, *_share_lines(segments, duration)], "layout": layout}
+
+
+def strip(segments: Sequence[Segment], duration: float) -> dict[str, str]:
+    """SVG paths for a channel's small timeline: women above the middle line, men below it."""
+    edges = np.linspace(0, max(duration, 1e-3), STRIP_BINS + 1)
+    paths = {}
+    for label, direction in ((Label.FEMALE, -10), (Label.MALE, 10)):
+        heights = (
+            (direction * seconds_by_bin(segments, label, edges) / edges[1]).round().astype(int)
+        )
+        paths[str(label)] = "M0 0" + "".join(f"V{height}h1" for height in heights.tolist()) + "V0z"
+    return paths
+
+
+def _share_lines(segments: Sequence[Segment], duration: float) -> list[Figure]:
+    edges = np.linspace(0, duration, SHARE_POINTS + 1)
+    female, male = (seconds_by_bin(segments, label, edges) for label in GENDERS)
+    minutes = max(1, round(duration / 60 / 12))
+    reach = round(SHARE_POINTS * minutes * 30 / max(duration, 30))
+    nearby = f"In the {minutes} min around each moment"
+    lines = {
+        nearby: (moving_sum(female, reach), moving_sum(male, reach), "var(--female)", 1.5),
+        "Women's share so far": (female.cumsum(), male.cumsum(), "var(--ink)", 2),
+    }
+    return [
+        {
+            "type": "scatter",
+            "mode": "lines",
+            "name": name,
+            "yaxis": "y2",
+            "x": edges[1:].round(2).tolist(),
+            # With no speech there is no share, and the line breaks.
+            "y": [
+                share(*pair)
+                for pair in zip(women.round(2).tolist(), men.round(2).tolist(), strict=True)
+            ],
+            "line": {"color": colour, "width": width},
+            "hovertemplate": name + ": %{y:.0%}<extra></extra>",
+        }
+        for name, (women, men, colour, width) in lines.items()
+    ]

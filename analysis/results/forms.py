@@ -1,0 +1,124 @@
+import re
+from dataclasses import replace
+from typing import Any
+
+from django import forms
+
+from analysis.labels.forms import SpanForm
+from analysis.models import ChannelVerdict, Movie
+from analysis.pages.lanes import MEANINGS
+from analysis.results import systems
+from ml.clock import clock_time
+from ml.formats.cells import parse_time
+from ml.fusion.settings import FusionSettings, Method
+from ml.segments import Label
+from ml.timeline import Span, union
+
+
+class FusionForm(forms.Form):
+    original = forms.TypedChoiceField(
+        label="Original track", coerce=int, empty_value=None, required=False
+    )
+    method = forms.TypedChoiceField(
+        label="Combination",
+        choices=[(method, method.description) for method in Method],
+        coerce=Method,
+    )
+    alpha = forms.FloatField(
+        min_value=0,
+        max_value=1,
+        help_text="At 0 only the number of votes counts; at 1 only their confidence.",
+    )
+    silence_confidence = forms.FloatField(
+        label="Confidence of silence",
+        min_value=0,
+        max_value=1,
+        help_text="For plain ROVER: how much a channel that heard nothing counts.",
+    )
+
+    def __init__(self, movie: Movie, data: Any = None) -> None:
+        self._current = current = FusionSettings.from_dict(movie.fusion_settings)
+        super().__init__(data, initial=vars(current), label_suffix="")
+        heard = ChannelVerdict.objects.filter(result=movie.result).values("track")
+        self._tracks = list(movie.tracks.filter(pk__in=heard))
+        choices = [("", "Work it out from the file"), *((t.index, str(t)) for t in self._tracks)]
+        self.fields["original"].choices = choices  # type: ignore[attr-defined]
+        for track in self._tracks:
+            chosen = {"include": current.include, "exclude": current.exclude}
+            self.fields[f"track_{track.index}"] = forms.ChoiceField(
+                label=str(track),
+                choices=[("", "Decide for me"), ("include", "Use"), ("exclude", "Leave out")],
+                initial=next((use for use in chosen if track.index in chosen[use]), ""),
+                required=False,
+            )
+
+    def clean(self) -> None:
+        super().clean()
+        left_out = self._marked("exclude")
+        if self.cleaned_data.get("original") in left_out:
+            raise forms.ValidationError("The original track cannot be left out.")
+        if len(left_out) == len(self._tracks):
+            raise forms.ValidationError("At least one track must be used.")
+
+    def settings(self) -> FusionSettings:
+        values = {name: self.cleaned_data[name] for name in self.base_fields}
+        return replace(
+            self._current,
+            **values,
+            include=self._marked("include"),
+            exclude=self._marked("exclude"),
+        )
+
+    def _marked(self, use: str) -> list[int]:
+        return [t.index for t in self._tracks if self.cleaned_data.get(f"track_{t.index}") == use]
+
+
+class ExcludeForm(forms.Form):
+    spans = forms.CharField(
+        label="Spans to leave out",
+        required=False,
+        max_length=5000,
+        widget=forms.Textarea({"rows": 4}),
+        help_text="One a line, such as 0:00 - 2:10 or 1:48:30 - end.",
+    )
+
+    def __init__(self, movie: Movie, data: Any = None) -> None:
+        self._current = FusionSettings.from_dict(movie.fusion_settings)
+        self._duration = movie.result.duration if movie.result else 0
+        lines = (
+            f"{clock_time(start)} - {'end' if end >= self._duration else clock_time(end)}"
+            for start, end in self._current.excluded_spans
+        )
+        super().__init__(data, initial={"spans": "\n".join(lines)}, label_suffix="")
+
+    def clean_spans(self) -> list[Span]:
+        spans = []
+        for line in filter(str.strip, self.cleaned_data["spans"].lower().splitlines()):
+            times = [
+                self._duration if t == "end" else parse_time(t)
+                for t in re.split(r"\s*(?:-|–|to)\s*", line.strip())
+            ]
+            if (
+                len(times) != 2
+                or times[0] is None
+                or times[1] is None
+                or not times[0] < min(times[1], self._duration)
+            ):
+                raise forms.ValidationError(f'"{line[:40]}" is not a span within the film.')
+            spans.append((times[0], min(times[1], self._duration)))
+        return union(spans)
+
+    def settings(self) -> FusionSettings:
+        return replace(self._current, excluded_spans=self.cleaned_data["spans"])
+
+
+class SystemForm(forms.Form):
+    system = forms.ChoiceField(choices=systems.choices)
+
+
+class CorrectionForm(SpanForm):
+    label = forms.TypedChoiceField(
+        label="Is really",
+        coerce=Label,
+        choices=[item for item in MEANINGS.items() if item[0] != Label.IGNORE],
+    )

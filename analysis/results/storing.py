@@ -1,0 +1,112 @@
+"""`ml.pipeline`'s detections and outcomes as rows, and back."""
+
+import importlib.metadata
+from dataclasses import asdict
+
+from analysis.films.jobs import ask_for_previews
+from analysis.models import Analysis, ChannelResult, ChannelVerdict, Movie, Prediction, Result
+from ml.channels import Mix
+from ml.media.decode import Coverage
+from ml.media.parts import is_a_part
+from ml.media.probe import Track
+from ml.pipeline import Detection, Outcome
+from ml.records import from_mapping
+from ml.sampling.design import Strata
+from ml.speech.detection import TrackFrames
+from ml.speech.frames import Frames
+from ml.speech.segmenter import Segmenter
+from ml.speech.system import System
+
+RECORDED_PACKAGES = ("mediagender", "av", "onnxruntime")
+
+
+def store_analysis(
+    movie: Movie, system: System, file_hash: str, detection: Detection, for_comparison: bool
+) -> Analysis:
+    analysis = movie.analyses.create(
+        system=system.name,
+        for_comparison=for_comparison,
+        segmenter=asdict(detection.segmenter),
+        versions={name: importlib.metadata.version(name) for name in RECORDED_PACKAGES},
+        file_hash=file_hash,
+        model_hash=system.model_hash,
+        frames_identity=detection.frames_identity,
+        declared_duration=detection.declared_duration,
+    )
+    rows = {row.index: row for row in movie.tracks.all()}
+    ChannelResult.objects.bulk_create(
+        ChannelResult(
+            analysis=analysis,
+            track=rows[track.track.index],
+            mix=mix,
+            frames=frames.to_bytes(),
+            coverage=asdict(track.coverage),
+        )
+        for track in detection.tracks
+        for mix, frames in track.frames.items()
+    )
+    return analysis
+
+
+def detection_of(analysis: Analysis) -> Detection:
+    tracks: dict[int, TrackFrames] = {}
+    for channel in analysis.channels.select_related("track").order_by("pk"):
+        track = from_mapping(Track, vars(channel.track))
+        coverage = from_mapping(Coverage, channel.coverage)
+        entry = tracks.setdefault(track.index, TrackFrames(track, coverage, {}))
+        entry.frames[Mix(channel.mix)] = Frames.from_bytes(bytes(channel.frames))
+    return Detection(
+        tracks=list(tracks.values()),
+        segmenter=from_mapping(Segmenter, analysis.segmenter),
+        frames_identity=analysis.frames_identity,
+        declared_duration=analysis.declared_duration,
+        is_part=is_a_part(analysis.movie.file_name, analysis.movie.size),
+    )
+
+
+def store_result(analysis: Analysis, outcome: Outcome) -> Result:
+    """Unless the analysis is for comparison, it becomes the film's figure."""
+    strata = Strata.of(outcome.segments, outcome.duration, outcome.settings.excluded_spans)
+    result = Result.objects.create(
+        analysis=analysis,
+        settings=asdict(outcome.settings),
+        software_version=importlib.metadata.version("mediagender"),
+        system_version=outcome.system_version,
+        identity=outcome.identity,
+        original_track=outcome.original,
+        original_is_dub=outcome.original_is_dub,
+        lowest_agreement=min(
+            (c.agreement for c in outcome.channels if c.used and c.agreement is not None),
+            default=None,
+        ),
+        duration=outcome.duration,
+        cut_short=outcome.cut_short,
+        warnings=outcome.warnings,
+        stratum_seconds=strata.seconds_by_name,
+        female_share=outcome.totals.female_share,
+        original_share=outcome.original_totals.female_share,
+        **asdict(outcome.totals),
+    )
+    Prediction.objects.bulk_create(Prediction(result=result, **asdict(s)) for s in outcome.segments)
+    tracks = {track.index: track for track in analysis.movie.tracks.all()}
+    ChannelVerdict.objects.bulk_create(
+        ChannelVerdict(
+            result=result,
+            track=tracks[report.channel.track],
+            mix=report.channel.mix,
+            used=report.used,
+            reason=report.reason,
+            offset=report.offset,
+            female_share=report.totals.female_share,
+            speech_seconds=report.totals.female_seconds + report.totals.male_seconds,
+            agreement=report.agreement,
+            warnings=report.warnings,
+            timeline=report.segments,
+        )
+        for report in outcome.channels
+    )
+    if not analysis.for_comparison:
+        film = Movie.objects.filter(pk=analysis.movie_id)
+        film.update(result=result, fusion_settings=result.settings)
+        ask_for_previews(film)
+    return result

@@ -1,0 +1,16 @@
+from django.urls import path
+
+from analysis.results import systems_tab, views
+
+urlpatterns = [
+    path("films/<int:pk>/", views.film, name="film"),
+    path("films/<int:pk>/status/", views.status, name="film-status"),
+    path("films/<int:pk>/exclude/", views.exclude, name="film-exclude"),
+    path("films/<int:pk>/analyse/", views.analyse, name="film-analyse"),
+    path("films/<int:pk>/cancel/", views.cancel, name="film-cancel"),
+    path("films/<int:pk>/tracks/", views.tracks, name="film-tracks"),
+    path("films/<int:pk>/segments.<str:extension>", views.segments, name="film-segments"),
+    path("films/<int:pk>/correct/", views.correct, name="film-correct"),
+    path("films/<int:pk>/systems/", systems_tab.film, name="film-systems"),
+    path("limits/", views.limits, name="limits"),
+]

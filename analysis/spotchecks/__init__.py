@@ -1,0 +1,1 @@
+"""Listening to random moments, for a corrected share."""

@@ -1,0 +1,93 @@
+from django.contrib import messages
+from django.db.models import Count
+from django.http import HttpRequest, HttpResponse
+from django.shortcuts import get_object_or_404, redirect, render
+
+from analysis.dashboards.dashboard import Dashboard
+from analysis.models import Answer, Movie, Result, SpotCheck, Study
+from analysis.pages.access import ANNOTATOR, VIEWER, allow
+from analysis.pages.shortcuts import signed_in
+from analysis.spotchecks import checking
+from analysis.spotchecks.forms import PrecisionForm
+from ml.errors import InputError
+
+
+@allow(get=VIEWER)
+def index(request: HttpRequest) -> HttpResponse:
+    checks = SpotCheck.objects.defer("frame").annotate(
+        heard=Count("clips__answers__clip", distinct=True)
+    )
+    context = {
+        "checks": checks.order_by("-pk")[:200],
+        "studies": Study.objects.defer("archive").order_by("-pk"),
+    }
+    return render(request, "spotchecks/index.html", context)
+
+
+@allow(get=ANNOTATOR, post=ANNOTATOR)
+def new(request: HttpRequest, pk: int | None = None) -> HttpResponse:
+    """Of one film, or of those that the dashboards count under the filters in the address."""
+    if pk is None:
+        dashboard = Dashboard(request.GET)
+        name, film_ids = dashboard.selection.describe(), dashboard.table.ids.tolist()
+    else:
+        name, film_ids = str(get_object_or_404(Movie, pk=pk)), [pk]
+    try:
+        population = checking.Population(film_ids)
+    except InputError as error:
+        messages.error(request, str(error))
+        return redirect("checks")
+    form = PrecisionForm(population, request.POST or None)
+    if form.is_valid():
+        return redirect("check-listen", population.draw(name, form.cleaned_data["precision"]).pk)
+    return render(request, "spotchecks/new.html", {"form": form, "name": name})
+
+
+@allow(get=VIEWER)
+def check(request: HttpRequest, pk: int) -> HttpResponse:
+    own = get_object_or_404(SpotCheck, pk=pk)
+    frame, answers = own.frame, checking.first_answers(own)
+    context = {
+        "check": own,
+        "heard": len(answers),
+        "films": len(frame),
+        "has_more": checking.next_clip(own, signed_in(request)),
+    }
+    if own.finished:
+        context |= {
+            "automatic": checking.automatic_share(frame),
+            "automatic_seconds": sum(film.female_seconds + film.male_seconds for film in frame),
+            "unknown": sum(choice == Answer.Choice.UNKNOWN for _, choice in answers),
+            "agreement": checking.agreement(own),
+            "parts": list(checking.by_part(own)) if len(frame) > 1 else [],
+            "is_current": Movie.objects.filter(result__in=[f.result_id for f in frame]).count()
+            == len(frame),
+        }
+    return render(request, "spotchecks/check.html", context)
+
+
+@allow(get=ANNOTATOR, post=ANNOTATOR)
+def listen(request: HttpRequest, pk: int) -> HttpResponse:
+    """The page holds nothing of what the model said."""
+    own, user = get_object_or_404(SpotCheck, pk=pk), signed_in(request)
+    if request.method == "POST":
+        choice, clip_id = request.POST.get("choice", ""), request.POST.get("clip", "")
+        if choice in Answer.Choice and clip_id.isdecimal():
+            checking.answer(get_object_or_404(own.clips, pk=clip_id), user, choice)
+        elif choice == "undo":
+            checking.take_back(own, user)
+        return redirect("check-listen", pk)
+    if (clip := checking.next_clip(own, user)) is None:
+        return redirect(own)
+    sampled = own.frame[clip.film]
+    # The preview follows the film's file and original track, which may have been changed since.
+    file = Result.objects.filter(pk=sampled.result_id).values("analysis__file_hash")
+    same = Movie.objects.filter(sha256__in=file, result__original_track=sampled.track)
+    movie = same.filter(pk=sampled.movie_id).exclude(file="").first()
+    keys = zip("fmbcnt", Answer.Choice.choices, strict=True)
+    left = own.clips.filter(answers=None).count()
+    return render(
+        request,
+        "spotchecks/listen.html",
+        {"check": own, "clip": clip, "film": movie, "keys": keys, "left": left},
+    )

@@ -1,0 +1,77 @@
+"""Which films a system can be trained on."""
+
+from dataclasses import dataclass, field
+
+from django.db.models import QuerySet
+
+from analysis import storage
+from analysis.models import AnnotationSet, Collection, Movie, TrainedSystem
+from analysis.models.training import LeftOut
+from ml.errors import InputError
+from ml.scoring.sync import estimate_sync
+from ml.timeline import spans_of, without
+from ml.training.labelled_films import LabelledFilm
+
+MOST_FILMS = 60  # training takes 100 minutes from them in all, so more would add nothing
+# Subtitles of foreign lines alone would teach that all other dialogue is not speech.
+MOST_SPEECH_WITHOUT_CUES = 0.4
+
+
+def candidates(source: str, collection: Collection | None) -> QuerySet[Movie]:
+    films = Movie.objects.exclude(file="").exclude(result=None).select_related("result")
+    if collection:
+        films = films.filter(collections=collection)
+    if source == TrainedSystem.Source.LABELS:
+        return films.filter(annotation_sets__in=AnnotationSet.objects.references()).distinct()
+    return films.filter(subtitles__is_pictures=False).distinct()
+
+
+@dataclass
+class Material:
+    films: list[tuple[str, LabelledFilm]] = field(default_factory=list)  # by title
+    left_out: list[LeftOut] = field(default_factory=list)
+
+    @classmethod
+    def of(cls, system: TrainedSystem) -> Material:
+        """In an order that is fixed, but has nothing to do with the films."""
+        material, works = cls(), set()
+        for movie in candidates(system.source, system.collection).order_by("sha256"):
+            if len(material.films) == MOST_FILMS:
+                break
+            try:
+                if (work := movie.edition_of_id or movie.pk) in works:
+                    raise InputError("Another edition of it is used.")
+                material.films.append((str(movie), _labelled(movie, system.source)))
+                works.add(work)
+            except InputError as error:
+                material.left_out.append(LeftOut(str(movie), str(error)))
+        return material
+
+
+def _labelled(movie: Movie, source: str) -> LabelledFilm:
+    assert movie.result
+    if not storage.exists(movie.file):
+        raise InputError("Its file is missing.")
+    track, duration = movie.result.original_track, movie.result.duration
+    if source == TrainedSystem.Source.LABELS:
+        (labels,) = movie.annotation_sets.references().one_a_film()
+        span = labels.span_start, min(labels.span_end, duration)
+        is_loose = labels.times_from == AnnotationSet.Times.CUES
+        return LabelledFilm(movie.path, track, span, labels.annotations.segments(), is_loose)
+
+    subtitles = movie.subtitles.filter(is_pictures=False)
+    if source == TrainedSystem.Source.ALIGNED:
+        subtitles = subtitles.filter(language__regex=r"^(en(-|$)|$)").order_by("-language")
+    cues = max((subtitle.synced_cues() for subtitle in subtitles), key=len, default=[])
+    cues = [cue for cue in cues if cue.end <= duration]
+    dialogue = [(cue.start, cue.end) for cue in cues if cue.is_dialogue]
+    if not dialogue:
+        raise InputError("It has no subtitles of that kind with dialogue.")
+    film, speech = LabelledFilm.from_cues(movie.path, track, cues), movie.found_speech()
+    if estimate_sync(dialogue, spans_of(speech)).is_needed:
+        raise InputError("Its subtitles are out of time. Shift them on their page.")
+    inside = without(speech, [(0, film.span[0]), (film.span[1], duration)])
+    uncued = sum(segment.duration for segment in without(inside, spans_of(film.labels)))
+    if uncued > MOST_SPEECH_WITHOUT_CUES * sum(segment.duration for segment in inside):
+        raise InputError("Much of its speech has no cue.")
+    return film
