@@ -71,7 +71,7 @@ TEMPLATES = [
         "DIRS": [ROOT / "templates" if IS_CHECKOUT else ROOT / "mediagender" / "templates"],
         "APP_DIRS": True,
         "OPTIONS": {
-            "builtins": ["analysis.templatetags.figures"],
+            "builtins": ["analysis.templatetags.access", "analysis.templatetags.figures"],
             "context_processors": [
                 "django.template.context_processors.request",
                 "django.contrib.auth.context_processors.auth",
@@ -108,6 +108,7 @@ AXES_RESET_COOL_OFF_ON_FAILURE_DURING_LOCKOUT = False
 AXES_RESET_ON_SUCCESS = True
 AXES_LOCKOUT_PARAMETERS = [["username", "ip_address"]]  # behind a proxy everyone has one address
 AXES_LOCKOUT_TEMPLATE = "accounts/locked.html"
+PASSWORD_RESET_TIMEOUT = 7 * 24 * 3600  # s for which an invitation or reset link works
 LOGIN_URL = LOGOUT_REDIRECT_URL = "login"
 LOGIN_REDIRECT_URL = "library"
 # Browsers share cookies between ports, so the usual names would clash with other local sites.

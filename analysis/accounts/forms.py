@@ -1,9 +1,11 @@
 from typing import Any
 
 from django import forms
-from django.contrib.auth.forms import UserCreationForm
+from django.contrib.auth.forms import SetPasswordForm, UserCreationForm, UsernameField
 
 from analysis.models import User
+
+PASSWORD_HELP = "At least 8 characters, and not a common password."
 
 
 class FirstAccountForm(UserCreationForm):
@@ -14,10 +16,39 @@ class FirstAccountForm(UserCreationForm):
 
     def __init__(self, *args: Any, **kwargs: Any) -> None:
         super().__init__(*args, **kwargs)
-        self.instance.is_staff = self.instance.is_superuser = True
+        self.instance.role = User.Role.ADMINISTRATOR
         self.fields["username"].widget.attrs["autocomplete"] = "username"
-        self.fields["password1"].help_text = "At least 8 characters, and not a common password."
+        self.fields["password1"].help_text = PASSWORD_HELP
         self.fields["password2"].help_text = ""
+
+
+class ChoosePasswordForm(SetPasswordForm):
+    def __init__(self, *args: Any, **kwargs: Any) -> None:
+        super().__init__(*args, **kwargs)
+        self.fields["new_password1"].help_text = PASSWORD_HELP
+        self.fields["new_password2"].help_text = ""
+
+
+class InvitationForm(forms.ModelForm):
+    class Meta:
+        model = User
+        fields = ["username", "role"]
+        field_classes = {"username": UsernameField}
+        help_texts = {"username": "Letters, digits and @ . + - _, with no spaces."}
+
+    def clean_username(self) -> str:
+        name = self.cleaned_data["username"]
+        others = User.objects.exclude(pk=self.instance.pk)
+        if "username" in self.changed_data and others.filter(username__iexact=name).exists():
+            raise forms.ValidationError("Someone has that name already.")
+        return name
+
+
+class PersonForm(InvitationForm):
+    class Meta(InvitationForm.Meta):
+        fields = ["username", "first_name", "last_name", "role", "is_active"]
+        labels = {"is_active": "May sign in"}
+        help_texts = InvitationForm.Meta.help_texts | {"is_active": ""}
 
 
 class TokenForm(forms.Form):

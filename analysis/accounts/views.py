@@ -1,9 +1,15 @@
 from typing import Any
 
+from axes.utils import reset as lift_lockouts
 from django.contrib import messages
 from django.contrib.auth import login
 from django.contrib.auth.decorators import login_not_required
-from django.contrib.auth.views import LoginView, LogoutView, PasswordChangeView
+from django.contrib.auth.views import (
+    LoginView,
+    LogoutView,
+    PasswordChangeView,
+    PasswordResetConfirmView,
+)
 from django.contrib.messages.views import SuccessMessageMixin
 from django.db import transaction
 from django.http import Http404, HttpRequest, HttpResponse
@@ -12,10 +18,13 @@ from django.urls import reverse_lazy
 from django.utils.crypto import constant_time_compare
 
 from analysis.accounts.first_account import setup_path
-from analysis.accounts.forms import FirstAccountForm, TokenForm
+from analysis.accounts.forms import ChoosePasswordForm, FirstAccountForm, TokenForm
+from analysis.accounts.people import revoke
 from analysis.models import Token, User
 from analysis.pages.access import VIEWER, allow
 from analysis.pages.shortcuts import signed_in
+
+BACKEND = "django.contrib.auth.backends.ModelBackend"
 
 
 class Login(LoginView):
@@ -29,7 +38,25 @@ class Login(LoginView):
 class ChangePassword(SuccessMessageMixin, PasswordChangeView):
     template_name = "accounts/password.html"
     success_url = reverse_lazy("library")
-    success_message = "Your password is changed."
+    success_message = "Your password is changed. Any API tokens that you had have ended."
+
+
+class ChoosePassword(PasswordResetConfirmView):
+    """Where an invitation or a reset link leads."""
+
+    template_name = "accounts/choose_password.html"
+    form_class = ChoosePasswordForm
+    success_url = reverse_lazy("library")
+    post_reset_login = True
+    post_reset_login_backend = BACKEND
+
+    def get_user(self, uidb64: str) -> Any:
+        person = super().get_user(uidb64)
+        return person if person and person.is_active else None
+
+    def form_valid(self, form: Any) -> HttpResponse:
+        lift_lockouts(username=form.user.get_username())
+        return super().form_valid(form)
 
 
 @login_not_required
@@ -43,7 +70,7 @@ def first_account(request: HttpRequest, token: str) -> HttpResponse:
         raise Http404
     form = FirstAccountForm(request.POST or None)
     if form.is_valid():
-        login(request, form.save(), "django.contrib.auth.backends.ModelBackend")
+        login(request, form.save(), BACKEND)
         return redirect("library")
     return render(request, "accounts/first.html", {"form": form})
 
@@ -51,8 +78,8 @@ def first_account(request: HttpRequest, token: str) -> HttpResponse:
 @allow(get=VIEWER, post=VIEWER)
 def tokens(request: HttpRequest) -> HttpResponse:
     user, secret = signed_in(request), None
-    if request.POST.get("revoke", "").isdecimal():
-        user.tokens.filter(pk=request.POST["revoke"]).delete()
+    if "revoke" in request.POST:
+        revoke(user, request.POST["revoke"])
         return redirect("tokens")
     form = TokenForm(request.POST or None, label_suffix="")
     if form.is_valid():

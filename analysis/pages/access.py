@@ -1,14 +1,16 @@
 """Each view states who may use it. One that states nothing is for managers alone."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
+from functools import cache
 from typing import Any
 
-from django.urls import URLPattern, URLResolver
+from django.urls import URLPattern, URLResolver, get_resolver
 from django.views.decorators.http import require_http_methods
 
 from analysis.models import User
 
 VIEWER, ANNOTATOR, MANAGER = User.Role.VIEWER, User.Role.ANNOTATOR, User.Role.MANAGER
+ADMINISTRATOR = User.Role.ADMINISTRATOR
 
 type View = Callable[..., Any]
 
@@ -37,6 +39,23 @@ def allow_all[R: (URLPattern, URLResolver)](route: R, **roles: User.Role) -> R:
 
 def role_needed(view: View, method: str | None) -> User.Role:
     return getattr(view, "roles", {}).get(method, MANAGER)
+
+
+def may(user: object, name: str, method: str) -> bool:
+    """Whether a control that leads to the route of this name would work for this user."""
+    return isinstance(user, User) and user.has_role(role_needed(_views()[name], method))
+
+
+@cache
+def _views() -> dict[str, View]:
+    def walk(resolver: URLResolver, prefix: str) -> Iterator[tuple[str, View]]:
+        for route in resolver.url_patterns:
+            if isinstance(route, URLResolver):
+                yield from walk(route, prefix + f"{route.namespace}:" * bool(route.namespace))
+            elif route.name:
+                yield prefix + route.name, route.callback
+
+    return dict(walk(get_resolver(), ""))
 
 
 def _by_method(roles: dict[str, User.Role]) -> dict[str, User.Role]:

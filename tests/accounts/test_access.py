@@ -10,7 +10,7 @@ from django.urls import URLResolver, get_resolver
 from analysis.accounts.first_account import setup_path
 from analysis.models import User
 
-PUBLIC = {"/login/", "/admin/login/", "/setup/1/", "/health"}
+PUBLIC = {"/login/", "/admin/login/", "/setup/1/", "/password/1/1/", "/health"}
 ACCOUNT = {"username": "ada", "password1": "a long password", "password2": "a long password"}
 
 
@@ -70,8 +70,9 @@ def test_every_route_needs_the_right_role(client, user, role):
         asked = paths if role == User.Role.VIEWER else site
         answers = {path: client.generic(method, path).status_code for path in asked}
         allowed = {path for path, status in answers.items() if status not in (403, 405)}
-        if role == User.Role.MANAGER:
-            assert 403 not in answers.values()
+        if role >= User.Role.MANAGER:
+            refused = {path for path, status in answers.items() if status == 403}
+            assert refused == ({"/people/", "/people/1/"} if role == User.Role.MANAGER else set())
         else:
             assert allowed == expected - set(NOT_BY[method].split())
 
@@ -87,8 +88,7 @@ def test_roles_in_the_admin(client, film, role, approves):
     )
     assert film.annotation_sets.references().exists() == approves
     assert client.get("/admin/analysis/annotation/add/").status_code == 200
-    for model in ("user", "allowedfolder"):
-        assert client.get(f"/admin/analysis/{model}/").status_code == 403
+    assert client.get("/admin/analysis/allowedfolder/").status_code == 403
 
 
 def test_guessing_a_password_is_throttled(client, user):
@@ -120,7 +120,7 @@ def test_the_first_account_link_works_once(client, db):
     assert client.post(link, ACCOUNT).url == "/"
     client.logout()
     assert client.post(link, ACCOUNT | {"username": "eve"}).url == "/login/"
-    assert list(User.objects.values_list("username", "is_superuser")) == [("ada", True)]
+    assert list(User.objects.values_list("username", "role")) == [("ada", User.Role.ADMINISTRATOR)]
 
 
 @pytest.mark.parametrize("password", ["short", "password123"])
@@ -137,6 +137,5 @@ def test_every_admin_page_opens(browser_client, film):
         f"/admin/analysis/movie/{film.pk}/change/",
         f"/admin/analysis/result/{film.result_id}/change/",
     ]
-    pages += ["/admin/analysis/user/add/", f"/admin/analysis/user/{film.added_by_id}/change/"]
     assert len(pages) > 6
     assert {browser_client.get(page).status_code for page in pages} == {200}
