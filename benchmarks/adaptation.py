@@ -11,6 +11,7 @@ from benchmarks.bench import Bench, known, shown
 from ml.arrays import Floats
 from ml.clock import SAMPLE_RATE, to_samples
 from ml.cues import Cue
+from ml.media.tracks import FIRST_STREAM
 from ml.scoring.confusion import Confusion
 from ml.speech.system import DEFAULT, System
 from ml.training import effects
@@ -41,7 +42,9 @@ def main(bench: Bench) -> None:
         bench.target(f"{kind}: training and scoring, s", seconds, "<", 300, ".0f")
         bench.target(f"{kind}: cut in identification error", 1 - after / before, ">=", 0.25, ".0%")
         if treatment is worn_print:
-            subtitled = [LabelledFilm.from_cues(film.path, 0, film.cues) for film in taught]
+            subtitled = [
+                LabelledFilm.from_cues(film.path, FIRST_STREAM, film.cues) for film in taught
+            ]
             found["from cues"] = scores(adapt(subtitled, folder / "cues.safetensors"), held_out)
         for name, own in found.items():
             figures = own.identification_error, own.miss_rate, own.invented, own.share_error
@@ -66,7 +69,9 @@ def _films(
             for line in lines
             if line.end < FILM_SECONDS
         ]
-        films.append(LabelledFilm(path, 0, (0, FILM_SECONDS), reference(lines), cues=cues))
+        films.append(
+            LabelledFilm(path, FIRST_STREAM, (0, FILM_SECONDS), reference(lines), cues=cues)
+        )
     return films
 
 

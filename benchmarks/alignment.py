@@ -11,6 +11,7 @@ from ml.baselines.alignment import Aligner
 from ml.clock import SAMPLE_RATE, to_samples
 from ml.cues import Cue
 from ml.formats.subtitles import read_subtitles
+from ml.media.tracks import FIRST_STREAM
 from ml.scoring.confusion import Confusion
 from ml.segments import Label, Segment
 from ml.training.conversations import dialogue, reference, set_level, soundscape
@@ -44,11 +45,11 @@ def main(bench: Bench) -> None:
     for levels in (USUAL, LOUD):
         sound = voices + set_level(music, lines, rng.uniform(*levels, len(lines)).tolist())
         path = write_film(bench.folder("alignment") / "scene.flac", [TrackToWrite(sound)])
-        found = list(aligner.align(path, 0, cues))
+        found = list(aligner.align(path, FIRST_STREAM, cues))
         speech = [Segment(*span, Label.SPEECH) for spans in found for span in spans]
         scores = Confusion.of(reference(lines), speech, (0, len(sound) / SAMPLE_RATE))
         kept = float(np.mean([bool(spans) for spans in found]))
-        rejected = float(np.mean([not spans for spans in aligner.align(path, 0, wrong)]))
+        rejected = float(np.mean([not spans for spans in aligner.align(path, FIRST_STREAM, wrong)]))
         figures = scores.precision, scores.speech_recall, kept, rejected
         rows.append(["Background {} to {} dB".format(*levels), *map(shown, figures)])
         if levels == USUAL:
@@ -60,7 +61,7 @@ def main(bench: Bench) -> None:
 
     sintel, started = corpus.folder / "films" / "sintel", time.perf_counter()
     cues = [c for c in read_subtitles((sintel / "film.en.vtt").read_bytes()) if c.is_dialogue]
-    aligned = sum(map(bool, aligner.align(sintel / "film.mka", 0, cues)))
+    aligned = sum(map(bool, aligner.align(sintel / "film.mka", FIRST_STREAM, cues)))
     print(f"Sintel: {aligned} of {len(cues)} cues aligned in {time.perf_counter() - started:.0f} s")
 
 

@@ -9,15 +9,13 @@ import numpy as np
 from benchmarks import dubbed_films
 from benchmarks.bench import Bench, known, shown
 from benchmarks.dubbed_films import DubbedFilm
-from ml.fusion.fuse import fuse
 from ml.fusion.rover import rover
 from ml.fusion.settings import FusionSettings, Method
 from ml.media.probe import probe
-from ml.pipeline import analyse
+from ml.pipeline import analyse, conclude, detect
 from ml.scoring.confusion import Confusion
 from ml.scoring.cues import CueScores
 from ml.segments import GENDERS, Label, Segment
-from ml.speech.detection import detect_speech
 from ml.speech.system import DEFAULT
 from ml.training.conversations import reference
 from tests.support.media_files import TrackToWrite, write_film
@@ -133,13 +131,12 @@ def main(bench: Bench) -> None:
 
 def _score(bench: Bench, film: DubbedFilm, rows: Mapping[str, FusionSettings]) -> dict[str, Scores]:
     path = write_film(bench.folder("fusion") / f"{film.name}.mkv", film.tracks)
-    info = probe(path)
-    heard = detect_speech(path, info, info.tracks, DEFAULT)
-    truth, span = reference(film.lines), (0, info.estimated_duration)
+    detection = detect(path, DEFAULT, FusionSettings(every_channel=True))
+    truth, span = reference(film.lines), (0, probe(path).estimated_duration)
     cues = [Segment(line.start, line.end, Label(line.clip.facts["gender"])) for line in film.lines]
     scores = {}
     for row, settings in rows.items():
-        output = fuse(heard, info.declared_duration, DEFAULT.segmenter, settings).segments
+        output = conclude(detection, settings).segments
         confusions = (Confusion.of(truth, output, span, collar) for collar in (0.3, 0))
         scores[row] = Scores(CueScores.of(cues, output), *confusions)
     return scores

@@ -33,6 +33,14 @@ def drop_runs(mask: Mask, shorter_than: float) -> Mask:
     return kept
 
 
+def fitted(mask: Mask, length: int, later_by: int = 0, fill: bool = False) -> Mask:
+    """Moved, and then cut or padded to `length`."""
+    moved = np.full(length, fill)
+    kept = mask[max(0, -later_by) : max(0, length - later_by)]
+    moved[max(0, later_by) :][: len(kept)] = kept
+    return moved
+
+
 def moving_sum(values: Floats | Mask, reach: int) -> Floats:
     """For each position, the sum of the values at most `reach` positions away."""
     total = np.cumsum(np.pad(values, (reach + 1, reach)), dtype=np.float64)

@@ -29,6 +29,16 @@ def voice(label):
     return np.concatenate([scene()[to_samples(s.start) : to_samples(s.end)] for s in lines])
 
 
+def described():
+    """The scene, with a woman who narrates in its pauses."""
+    sound = scene().copy()
+    for start, end in ((0, 2.3), (18.8, 22.4), (37.2, 39.9)):
+        sound[to_samples(start) : to_samples(end)] += voice(Label.FEMALE)[
+            : to_samples(end) - to_samples(start)
+        ]
+    return sound
+
+
 def silence(seconds):
     return np.zeros(to_samples(seconds), np.float32)
 

@@ -27,6 +27,8 @@ class ResultOut(Schema):
     original_share: float | None
     cut_short: bool
     warnings: list[str]
+    reading: str
+    rival_tracks: list[int]
     spot_check: Literal["checked", "not checked"]
     corrected_share: CorrectedOut | None
 

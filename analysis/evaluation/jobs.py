@@ -72,11 +72,12 @@ def _outputs(movie: Movie) -> Iterator[Output]:
                 for verdict in result.verdicts.select_related("track")
             }
             for method in Method:
-                if method is not settings.method:
+                if method is not settings.method and combiner.can_combine(method):
                     segments = combiner.combine(replace(settings, method=method))
                     yield method.description, True, segments, combiner.combined_frames(method)
             for channel, segments in combiner.timelines.items():
-                yield str(channel).capitalize(), False, segments, combiner.frames[channel]
+                if combiner.frames[channel].heard.all():
+                    yield str(channel).capitalize(), False, segments, combiner.frames[channel]
     for other in other_results(movie):
         frames = _combiner(other).combined_frames(Method(other.settings["method"]))
         yield SYSTEM + other.system_label, True, other.predictions.segments(), frames

@@ -42,6 +42,7 @@ def film(request: HttpRequest, pk: int) -> HttpResponse:
         if outputs := scores.get(reference.pk):
             context |= _tables([(output.name, [output.card]) for output in outputs])
         if outputs and movie.result:
+            context["is_sampled"] = movie.result.verdicts.filter(speech_seconds=None).exists()
             truth, ours = reference.annotations.segments(), movie.result.predictions.segments()
             context["timeline"] = charts.against_reference(
                 truth, ours, reference.span, movie.result.duration

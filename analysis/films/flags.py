@@ -12,6 +12,8 @@ _HAS_RESULT = Q(result__isnull=False)
 
 FLAGS = {
     "cut_short": ("Cut short", Q(result__cut_short=True)),
+    "two_readings": ("Two readings", Q(result__rival_tracks__0__isnull=False)),
+    "misread": ("Needs another analysis", Q(result__analysis__is_misread=True)),
     "no_speech": ("No speech", _HAS_RESULT & Q(result__female_share=None)),
     "little_speech": (
         "Little speech",

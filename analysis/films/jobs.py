@@ -1,5 +1,8 @@
 """Small audio previews, for films that the browser cannot play."""
 
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
+
 from django.db.models import F, Q, QuerySet
 
 from analysis import storage
@@ -7,19 +10,38 @@ from analysis.jobs.kinds import Kind, every_sweep
 from analysis.jobs.running import RunningJob
 from analysis.models import Job, Movie
 from analysis.models.jobs import Queue, State
-from ml.media.preview import write_preview
+from ml.arrays import Floats
+from ml.clock import to_samples
+from ml.media.decode import read_channel
+from ml.media.preview import preview_writer
+
+
+@contextmanager
+def saving_preview(sha256: str) -> Iterator[Callable[[Floats], None]]:
+    with storage.saving(*storage.preview_names(sha256)) as paths, preview_writer(*paths) as write:
+        yield write
+
+
+def discard_if_unused(sha256: str) -> None:
+    """The film may have gone while its preview was made."""
+    if not Movie.objects.filter(sha256=sha256).exclude(file="").exists():
+        storage.delete(*storage.preview_names(sha256))
 
 
 def _make_preview(job: RunningJob, sha256: str, track: int) -> None:
-    names = storage.preview_names(sha256)
-    with storage.saving(*names) as (sound, peaks):
-        write_preview(job.movie.path, track, sound, peaks)
+    assert job.movie.result
+    original, written = job.movie.result.original, 0
+    with saving_preview(sha256) as write:
+        for samples in read_channel(job.movie.path, original):
+            write(samples)
+            written += len(samples)
+            job.report(min(1, written / to_samples(job.movie.result.duration + 1)))
     try:
         with job.finishing():
-            Movie.objects.filter(pk=job.movie.pk, sha256=sha256).update(preview_track=track)
+            film = Movie.objects.filter(pk=job.movie.pk, sha256=sha256)
+            film.update(preview_track=original.index)
     finally:
-        if not Movie.objects.filter(sha256=sha256).exclude(file="").exists():  # gone meanwhile
-            storage.delete(*names)
+        discard_if_unused(sha256)
 
 
 # It goes last, so that figures come first.
@@ -40,7 +62,11 @@ def ask_for_missing_previews() -> None:
     ask_for_previews(Movie.objects.exclude(pk__in=asked.values("movie")))
 
 
-def discard_preview(movie: Movie) -> None:
+def outdate_preview(movie: Movie) -> None:
     movie.jobs.filter(kind=PREVIEW.name).delete()
     Movie.objects.filter(pk=movie.pk).update(preview_track=None)
+
+
+def discard_preview(movie: Movie) -> None:
+    outdate_preview(movie)
     storage.delete(*movie.preview_files)

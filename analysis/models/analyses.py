@@ -1,3 +1,5 @@
+from functools import cached_property
+
 from django.db import models
 
 from analysis.models.films import AudioTrack, Movie
@@ -17,12 +19,21 @@ class Analysis(models.Model):
     model_hash = models.CharField(max_length=64, blank=True)
     frames_identity = models.CharField(max_length=64, default="")
     declared_duration = models.FloatField(null=True)
+    layout = models.CharField(max_length=20, default="automatic")
+    reading = models.TextField(default="")
+    # The one field that is filled in later, for analyses from before files were read as tracks.
+    is_misread = models.BooleanField(null=True, default=False)
 
     class Meta:
         verbose_name_plural = "analyses"
 
     def __str__(self) -> str:
         return f"Analysis {self.pk} ({self.system})"
+
+    @cached_property
+    def tracks(self) -> dict[int, AudioTrack]:
+        rows = AudioTrack.objects.filter(pk__in=self.channels.values("track"))
+        return {row.index: row for row in rows}
 
 
 class ChannelResult(models.Model):

@@ -12,6 +12,7 @@ from django.urls import reverse
 
 from analysis import storage
 from ml.formats.writers import speech_only
+from ml.media.tracks import FIRST_STREAM, Track, layout_name
 from ml.segments import Segment
 
 if TYPE_CHECKING:
@@ -143,7 +144,9 @@ class Movie(models.Model):
         """Its media type, if browsers show its picture and play the track that we measured."""
         if not (self.file and self.video_codec and self.result) or self.result.original_track != 0:
             return None
-        first, *others = self.tracks.all()
+        first, *others = self.result.analysis.tracks.values()
+        if first.as_track().sources != FIRST_STREAM.sources:
+            return None
         plays_first = "default" in first.flags or not any("default" in t.flags for t in others)
         decodes = self.video_codec in _BROWSER_VIDEO and first.codec in _BROWSER_AUDIO
         return _BROWSER_CONTAINERS.get(self.container) if plays_first and decodes else None
@@ -196,7 +199,7 @@ class AllowedFolder(models.Model):
 
 
 class AudioTrack(models.Model):
-    """`ml.media.probe.Track` as a row."""
+    """`ml.media.tracks.Track` as a row. It never changes: another reading gets other rows."""
 
     movie = models.ForeignKey(Movie, models.CASCADE, related_name="tracks")
     index = models.PositiveSmallIntegerField()
@@ -207,18 +210,16 @@ class AudioTrack(models.Model):
     title = models.TextField(blank=True)
     flags = models.JSONField()
     declared_end = models.FloatField(null=True)
+    sources = models.JSONField(default=list)
+    is_alternative = models.BooleanField(default=False)
 
     class Meta:
         ordering = ["index"]
-        constraints = [models.UniqueConstraint(fields=["movie", "index"], name="track_stored_once")]
 
     def __str__(self) -> str:
-        details = ", ".join(filter(None, [language_name(self.language), self.layout, self.title]))
+        layout = layout_name(self.speakers)
+        details = ", ".join(filter(None, [language_name(self.language), layout, self.title]))
         return f"Track {self.index}: {details}" if details else f"Track {self.index}"
 
-    @property
-    def layout(self) -> str:
-        count = len(self.speakers)
-        if "LFE" in self.speakers:
-            return f"{count - 1}.1"
-        return {0: "", 1: "mono", 2: "stereo"}.get(count, f"{count} channels")
+    def as_track(self) -> Track:
+        return Track.from_dict(vars(self))

@@ -9,6 +9,7 @@ from analysis.models.fields import RecordsField
 from analysis.models.films import AudioTrack
 from analysis.models.segments import StoredSegment
 from ml.formats.writers import speech_only
+from ml.media.tracks import Track
 from ml.scoring.confusion import ratio
 from ml.segments import Segment
 from ml.timeline import without
@@ -31,6 +32,8 @@ class Result(models.Model):
     duration = models.FloatField()
     cut_short = models.BooleanField()
     warnings = models.JSONField()
+    reading = models.TextField(default="", help_text="How the file was read, in sentences.")
+    rival_tracks = models.JSONField(default=list, help_text="Other readings, with other shares.")
 
     female_share = models.FloatField(null=True, help_text="Empty when no speech was found.")
     original_share = models.FloatField(null=True, help_text="From the original's mono mix alone.")
@@ -60,6 +63,10 @@ class Result(models.Model):
     def spot_check(self) -> SpotCheck | None:
         """Picked here, so that prefetched rows are used."""
         return next((check for check in self.checks.all() if check.finished), None)
+
+    @property
+    def original(self) -> Track:
+        return self.analysis.tracks[self.original_track].as_track()
 
     @property
     def system_label(self) -> str:
@@ -103,7 +110,7 @@ class ChannelVerdict(models.Model):
     reason = models.TextField()
     offset = models.FloatField()
     female_share = models.FloatField(null=True)
-    speech_seconds = models.FloatField()
+    speech_seconds = models.FloatField(null=True, help_text="Empty if it was only sampled.")
     agreement = models.FloatField(null=True)
     warnings = models.JSONField()
     timeline = RecordsField(Segment)

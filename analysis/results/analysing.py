@@ -1,20 +1,24 @@
 """Takes a film through `ml.pipeline`, and keeps what comes out."""
 
-from dataclasses import asdict
+from contextlib import nullcontext
 from typing import Any
 
 from analysis import storage
+from analysis.films.jobs import discard_if_unused, saving_preview
 from analysis.films.titles import suggest
 from analysis.jobs.running import RunningJob
-from analysis.models import AudioTrack, Movie
-from analysis.results.replaced_files import FileIdentity, adopt, choices_for
+from analysis.models import Movie
+from analysis.results.replaced_files import FileIdentity, adopt, choices_for, for_tracks
 from analysis.results.storing import detection_of, store_analysis, store_result
 from analysis.results.systems import system_named
+from ml.arrays import Floats
 from ml.errors import InputError
 from ml.fusion.settings import FusionSettings
 from ml.media.embedded import EmbeddedSubtitles
 from ml.media.probe import MediaInfo
+from ml.media.tracks import Track
 from ml.pipeline import conclude, detect
+from ml.speech.detection import find_tracks
 from ml.systems import usual_method
 
 
@@ -22,34 +26,47 @@ def analyse(job: RunningJob, system: str, for_comparison: bool) -> None:
     movie, chosen, subtitles = job.movie, system_named(system), EmbeddedSubtitles()
     if not movie.file:
         raise InputError("This film has no media file. Upload it again.")
-    size = None
-
-    def probed(info: MediaInfo) -> None:
-        nonlocal size
-        size = storage.size_of(movie.file)
-        with job.holding():
-            _describe(movie, info)
-
-    detection = detect(
-        movie.path,
-        chosen,
-        name=movie.file_name,
-        progress=job.report,
-        probed=probed,
-        subtitles=subtitles,
-    )
+    reading = find_tracks(movie.path, FusionSettings.from_dict(movie.fusion_settings).layout)
+    with job.holding():
+        _describe(movie, reading.info)
     file = FileIdentity.of(movie)
-    if file.size != size:
-        raise InputError("The file changed while it was read. Is it still being copied?")
-    choices = choices_for(movie, file, detection)
-    outcome = conclude(detection, _settings(movie, choices, chosen.name))
-    with job.finishing() as done:
-        adopt(movie.pk, file, choices)
-        for index, found in subtitles.tracks.items():
-            movie.subtitles.get_or_create(stream=index, defaults=vars(found))
-        analysis = store_analysis(movie, chosen, file.sha256, detection, for_comparison)
-        store_result(analysis, outcome)
-        done["model_hash"] = chosen.model_hash
+    choices = choices_for(movie, file, reading)
+    settings = for_tracks(_settings(movie, choices, chosen.name), movie, reading.tracks)
+    wants_preview = not for_comparison and movie.result is None
+    previewed = None
+    try:
+        with saving_preview(file.sha256) if wants_preview else nullcontext() as write:
+
+            def preview(track: Track, samples: Floats) -> None:
+                nonlocal previewed
+                if write:
+                    write(samples)
+                    previewed = track.index
+
+            detection = detect(
+                movie.path,
+                chosen,
+                settings,
+                reading,
+                name=movie.file_name,
+                progress=job.report,
+                subtitles=subtitles,
+                preview=preview,
+            )
+            if storage.size_of(movie.file) != reading.info.size:
+                raise InputError("The file changed while it was read. Is it still being copied?")
+        outcome = conclude(detection, settings)
+        with job.finishing() as done:
+            adopt(movie.pk, file, choices)
+            if wants_preview:
+                Movie.objects.filter(pk=movie.pk).update(preview_track=previewed)
+            for index, found in subtitles.tracks.items():
+                movie.subtitles.get_or_create(stream=index, defaults=vars(found))
+            analysis = store_analysis(movie, chosen, file.sha256, detection, for_comparison)
+            store_result(analysis, outcome)
+            done["model_hash"] = chosen.model_hash
+    finally:
+        discard_if_unused(file.sha256)
 
 
 def fuse_again(job: RunningJob, analysis_id: int) -> None:
@@ -75,5 +92,3 @@ def _describe(movie: Movie, info: MediaInfo) -> None:
         better_title, better_year = suggest(movie.file_name, info.title, info.year)
         row.filter(title=title, year=year).update(title=better_title, year=better_year)
     row.update(container=info.container, video_codec=info.video_codec)
-    for track in info.tracks:
-        AudioTrack.objects.update_or_create(movie=movie, index=track.index, defaults=asdict(track))

@@ -5,17 +5,26 @@ from typing import Any
 from django import forms
 
 from analysis.labels.forms import SpanForm
-from analysis.models import ChannelVerdict, Movie
+from analysis.models import Movie
 from analysis.pages.lanes import MEANINGS
 from analysis.results import systems
 from ml.clock import clock_time
 from ml.formats.cells import parse_time
 from ml.fusion.settings import FusionSettings, Method
+from ml.media.layouts import Layout
 from ml.segments import Label
 from ml.timeline import Span, union
 
 
 class FusionForm(forms.Form):
+    layout = forms.TypedChoiceField(
+        label="How to read the file",
+        choices=[(layout, layout.description) for layout in Layout],
+        coerce=Layout,
+        required=False,
+        empty_value=Layout.AUTOMATIC,
+        help_text="Change this if the tracks below are not the ones that the file holds.",
+    )
     original = forms.TypedChoiceField(
         label="Original track", coerce=int, empty_value=None, required=False
     )
@@ -35,12 +44,16 @@ class FusionForm(forms.Form):
         max_value=1,
         help_text="For plain ROVER: how much a channel that heard nothing counts.",
     )
+    every_channel = forms.BooleanField(
+        label="Analyse every channel whole",
+        required=False,
+        help_text="It takes longer, and gives each track of a long film its own share and scores.",
+    )
 
     def __init__(self, movie: Movie, data: Any = None) -> None:
         self._current = current = FusionSettings.from_dict(movie.fusion_settings)
         super().__init__(data, initial=vars(current), label_suffix="")
-        heard = ChannelVerdict.objects.filter(result=movie.result).values("track")
-        self._tracks = list(movie.tracks.filter(pk__in=heard))
+        self._tracks = list(movie.result.analysis.tracks.values()) if movie.result else []
         choices = [("", "Work it out from the file"), *((t.index, str(t)) for t in self._tracks)]
         self.fields["original"].choices = choices  # type: ignore[attr-defined]
         for track in self._tracks:

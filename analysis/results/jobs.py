@@ -4,10 +4,12 @@ from dataclasses import asdict
 
 from django.db import transaction
 
-from analysis.jobs.kinds import Kind
-from analysis.models import Movie
+from analysis.jobs.kinds import Kind, every_sweep
+from analysis.models import Job, Movie
 from analysis.models.jobs import Queue
 from analysis.results.analysing import analyse, fuse_again
+from analysis.results.rereading import check_reading
+from analysis.results.storing import detection_of
 from analysis.results.systems import system_named
 from ml.errors import InputError
 from ml.fusion.settings import FusionSettings
@@ -15,6 +17,9 @@ from ml.speech.system import DEFAULT
 
 ANALYSIS = Kind("analysis", "Analysing", analyse, Queue.ANALYSES)
 FUSION = Kind("fusion", "Adding up", fuse_again)
+READING = Kind(
+    "reading", "Checking how the file is read", check_reading, Queue.ANALYSES, priority=9
+)
 
 WHY_NOT_STARTED = (
     "A film needs its media, takes one analysis at a time, and is not compared with its own system."
@@ -41,12 +46,26 @@ def start_analysis(movie: Movie, system: str = "", for_comparison: bool = False)
 
 @transaction.atomic
 def change_fusion(movie: Movie, wanted: FusionSettings) -> None:
-    """No audio is read."""
+    """The file is read again only if the stored channels do not serve these settings."""
     movie = _locked(movie)
     if movie.result is None or movie.jobs.active().filter(kind=ANALYSIS.name).exists():
         raise InputError("Wait for the analysis to finish, or cancel it, before changing tracks.")
+    analysis, subject = movie.result.analysis, f"result {movie.pk}"
+    if detection_of(analysis).serves(wanted):
+        FUSION.restart(subject, movie, analysis_id=analysis.pk)
+    elif movie.file:
+        ANALYSIS.restart(subject, movie, system=analysis.system, for_comparison=False)
+    else:
+        raise InputError("This choice needs the film's media. Add its file again first.")
     Movie.objects.filter(pk=movie.pk).update(fusion_settings=asdict(wanted))
-    FUSION.restart(f"result {movie.pk}", movie, analysis_id=movie.result.analysis_id)
+
+
+@every_sweep
+def check_old_readings() -> None:
+    unchecked = Movie.objects.filter(result__isnull=False, result__analysis__is_misread=None)
+    asked = Job.objects.filter(kind=READING.name).values("movie")
+    for movie in unchecked.exclude(file="").exclude(pk__in=asked)[:100]:
+        READING.start(f"reading {movie.pk}", movie)
 
 
 def _locked(movie: Movie) -> Movie:

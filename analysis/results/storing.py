@@ -3,12 +3,12 @@
 import importlib.metadata
 from dataclasses import asdict
 
-from analysis.films.jobs import ask_for_previews
+from analysis.films.jobs import ask_for_previews, outdate_preview
 from analysis.models import Analysis, ChannelResult, ChannelVerdict, Movie, Prediction, Result
 from ml.channels import Mix
-from ml.media.decode import Coverage
+from ml.media.layouts import Layout
 from ml.media.parts import is_a_part
-from ml.media.probe import Track
+from ml.media.streams import Coverage
 from ml.pipeline import Detection, Outcome
 from ml.records import from_mapping
 from ml.sampling.design import Strata
@@ -32,12 +32,16 @@ def store_analysis(
         model_hash=system.model_hash,
         frames_identity=detection.frames_identity,
         declared_duration=detection.declared_duration,
+        layout=detection.layout,
+        reading=detection.reading,
     )
-    rows = {row.index: row for row in movie.tracks.all()}
+    rows = {row.as_track(): row for row in movie.tracks.all()}
+    for new in (own.track for own in detection.tracks if own.track not in rows):
+        rows[new] = movie.tracks.create(**asdict(new))
     ChannelResult.objects.bulk_create(
         ChannelResult(
             analysis=analysis,
-            track=rows[track.track.index],
+            track=rows[track.track],
             mix=mix,
             frames=frames.to_bytes(),
             coverage=asdict(track.coverage),
@@ -51,7 +55,7 @@ def store_analysis(
 def detection_of(analysis: Analysis) -> Detection:
     tracks: dict[int, TrackFrames] = {}
     for channel in analysis.channels.select_related("track").order_by("pk"):
-        track = from_mapping(Track, vars(channel.track))
+        track = channel.track.as_track()
         coverage = from_mapping(Coverage, channel.coverage)
         entry = tracks.setdefault(track.index, TrackFrames(track, coverage, {}))
         entry.frames[Mix(channel.mix)] = Frames.from_bytes(bytes(channel.frames))
@@ -61,6 +65,8 @@ def detection_of(analysis: Analysis) -> Detection:
         frames_identity=analysis.frames_identity,
         declared_duration=analysis.declared_duration,
         is_part=is_a_part(analysis.movie.file_name, analysis.movie.size),
+        layout=Layout(analysis.layout),
+        reading=analysis.reading,
     )
 
 
@@ -82,23 +88,24 @@ def store_result(analysis: Analysis, outcome: Outcome) -> Result:
         duration=outcome.duration,
         cut_short=outcome.cut_short,
         warnings=outcome.warnings,
+        reading=outcome.reading,
+        rival_tracks=outcome.rivals,
         stratum_seconds=strata.seconds_by_name,
         female_share=outcome.totals.female_share,
         original_share=outcome.original_totals.female_share,
         **asdict(outcome.totals),
     )
     Prediction.objects.bulk_create(Prediction(result=result, **asdict(s)) for s in outcome.segments)
-    tracks = {track.index: track for track in analysis.movie.tracks.all()}
     ChannelVerdict.objects.bulk_create(
         ChannelVerdict(
             result=result,
-            track=tracks[report.channel.track],
+            track=analysis.tracks[report.channel.track],
             mix=report.channel.mix,
             used=report.used,
             reason=report.reason,
             offset=report.offset,
-            female_share=report.totals.female_share,
-            speech_seconds=report.totals.female_seconds + report.totals.male_seconds,
+            female_share=report.totals.female_share if report.totals else None,
+            speech_seconds=report.speech_seconds,
             agreement=report.agreement,
             warnings=report.warnings,
             timeline=report.segments,
@@ -107,6 +114,9 @@ def store_result(analysis: Analysis, outcome: Outcome) -> Result:
     )
     if not analysis.for_comparison:
         film = Movie.objects.filter(pk=analysis.movie_id)
+        before = film.get().result
+        if before and before.original.sources != result.original.sources:
+            outdate_preview(analysis.movie)
         film.update(result=result, fusion_settings=result.settings)
         ask_for_previews(film)
     return result

@@ -1,5 +1,6 @@
 """One film's page, and what can be done from it."""
 
+from dataclasses import replace
 from pathlib import PurePath
 
 from django.contrib import messages
@@ -19,7 +20,7 @@ from analysis.results.corrections import Review
 from analysis.results.forms import CorrectionForm, ExcludeForm, FusionForm
 from analysis.results.jobs import ANALYSIS, change_fusion, start_analysis
 from ml.errors import InputError
-from ml.fusion.settings import Method
+from ml.fusion.settings import FusionSettings, Method
 
 
 @allow(get=VIEWER)
@@ -85,6 +86,17 @@ def analyse(request: HttpRequest, pk: int) -> HttpResponse:
     movie = get_object_or_404(Movie, pk=pk)
     if not start_analysis(movie) and not movie.file:
         messages.error(request, "This film has no media. Add its file again to analyse it.")
+    return redirect(movie)
+
+
+@allow(post=MANAGER)
+def every_channel(request: HttpRequest, pk: int) -> HttpResponse:
+    movie = get_object_or_404(Movie, pk=pk)
+    try:
+        current = FusionSettings.from_dict(movie.fusion_settings)
+        change_fusion(movie, replace(current, every_channel=True))
+    except InputError as error:
+        messages.error(request, str(error))
     return redirect(movie)
 
 

@@ -44,7 +44,7 @@ class Population:
         return clips_for(self._seconds, precision)
 
     def draw(self, name: str, precision: float) -> SpotCheck:
-        movies = self._movies.select_related("result").prefetch_related("genres", "tracks")
+        movies = self._movies.select_related("result__analysis").prefetch_related("genres")
         frame, strata = zip(*map(_sampled, movies), strict=True)
         ids, seed = [film.result_id for film in frame], secrets.randbits(32)
         moments = draw(strata, self.clips_for(precision), seed)
@@ -77,7 +77,7 @@ def _sampled(movie: Movie) -> tuple[SampledFilm, Strata]:
     strata = Strata.of(result.predictions.segments(), result.duration, excluded)
     parts = [
         f"{movie.year // 10}0s" if movie.year else "",
-        language_name(next((t.language for t in movie.tracks.all() if t.index == track), "")),
+        language_name(row.language) if (row := result.analysis.tracks.get(track)) else "",
         *map(str, movie.genres.all()),
     ]
     own = track, result.female_seconds, result.male_seconds, strata.seconds_by_name

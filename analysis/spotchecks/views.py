@@ -81,9 +81,8 @@ def listen(request: HttpRequest, pk: int) -> HttpResponse:
         return redirect(own)
     sampled = own.frame[clip.film]
     # The preview follows the film's file and original track, which may have been changed since.
-    file = Result.objects.filter(pk=sampled.result_id).values("analysis__file_hash")
-    same = Movie.objects.filter(sha256__in=file, result__original_track=sampled.track)
-    movie = same.filter(pk=sampled.movie_id).exclude(file="").first()
+    then = Result.objects.filter(pk=sampled.result_id).select_related("analysis__movie").first()
+    movie = then.analysis.movie if then and _still_plays(then) else None
     keys = zip("fmbcnt", Answer.Choice.choices, strict=True)
     left = own.clips.filter(answers=None).count()
     return render(
@@ -91,3 +90,10 @@ def listen(request: HttpRequest, pk: int) -> HttpResponse:
         "spotchecks/listen.html",
         {"check": own, "clip": clip, "film": movie, "keys": keys, "left": left},
     )
+
+
+def _still_plays(result: Result) -> bool:
+    movie = result.analysis.movie
+    if not (movie.file and movie.result and movie.sha256 == result.analysis.file_hash):
+        return False
+    return movie.result == result or movie.result.original.sources == result.original.sources

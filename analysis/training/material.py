@@ -52,7 +52,7 @@ def _labelled(movie: Movie, source: str) -> LabelledFilm:
     assert movie.result
     if not storage.exists(movie.file):
         raise InputError("Its file is missing.")
-    track, duration = movie.result.original_track, movie.result.duration
+    track, duration = movie.result.original, movie.result.duration
     if source == TrainedSystem.Source.LABELS:
         (labels,) = movie.annotation_sets.references().one_a_film()
         span = labels.span_start, min(labels.span_end, duration)

@@ -8,11 +8,10 @@ from pathlib import Path
 from benchmarks.bench import MEDIAGENDER
 from benchmarks.interfaces.timings import CLIP, DISC, FEATURE, MANY, Timings
 from ml.formats.labels import read_labels
-from ml.fusion.fuse import fuse
+from ml.fusion.settings import FusionSettings
 from ml.media.probe import probe
-from ml.pipeline import analyse
+from ml.pipeline import analyse, conclude, detect
 from ml.scoring.scorecard import Scorecard
-from ml.speech.detection import detect_speech
 from ml.speech.system import DEFAULT
 from ml.systems import HEBBAR, KUMAR
 
@@ -53,12 +52,12 @@ def time_python(timings: Timings, analysed: Path) -> None:
     analyse(timings.films[CLIP])
     for given, film in timings.films.items():
         with timings.of("Python: probe", given):
-            info = probe(film)
+            probe(film)
         if given != DISC:  # which the command and the browser time
             with timings.of("Python: hear", given):
-                heard = detect_speech(film, info, info.tracks, DEFAULT)
+                detection = detect(film, DEFAULT)
             with timings.of("Python: fuse", given):
-                fuse(heard, info.declared_duration, DEFAULT.segmenter)
+                conclude(detection, FusionSettings())
         with timings.of("Python: read and score labels", given):
             labels = read_labels((analysed / f"{film.stem}.csv").read_bytes())
             Scorecard.of(labels.segments, labels.span, labels.segments)

@@ -16,6 +16,7 @@ from ml.baselines.ctc import ANYTHING, best_path
 from ml.cue_labels import around
 from ml.cues import Cue
 from ml.errors import InputError
+from ml.media.tracks import Track
 from ml.segments import LONGEST_PAUSE
 from ml.timeline import Span, union
 
@@ -52,7 +53,7 @@ class Aligner:
         self._network = Wav2Vec2ForCTC.from_pretrained(folder, local_files_only=True)
         self._letters: dict[str, int] = json.loads((folder / "vocab.json").read_text())
 
-    def align(self, path: Path, track: int, cues: Sequence[Cue]) -> Iterator[list[Span]]:
+    def align(self, path: Path, track: Track, cues: Sequence[Cue]) -> Iterator[list[Span]]:
         """For each cue, in order of time, its speech: nothing if its words were not heard."""
         # Imported here, as the web process asks `can_align` and decodes nothing.
         from ml.media.spans import read_spans

@@ -1,10 +1,11 @@
 from dataclasses import asdict
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
-from ml.fusion.fuse import Fusion
+if TYPE_CHECKING:
+    from ml.pipeline import Outcome
 
 
-def summary(fusion: Fusion) -> dict[str, Any]:
+def summary(fusion: Outcome) -> dict[str, Any]:
     """A result's figures, ready for JSON."""
     return {
         "duration": fusion.duration,
@@ -12,6 +13,8 @@ def summary(fusion: Fusion) -> dict[str, Any]:
         **asdict(fusion.totals),
         "original_track": fusion.original,
         "original_share": fusion.original_totals.female_share,
+        "reading": fusion.reading,
+        "rival_tracks": fusion.rivals,
         "cut_short": fusion.cut_short,
         "warnings": fusion.warnings,
         "channels": [
@@ -20,9 +23,9 @@ def summary(fusion: Fusion) -> dict[str, Any]:
                 "used": report.used,
                 "reason": report.reason,
                 "offset": report.offset,
-                "female_share": report.totals.female_share,
-                "female_seconds": report.totals.female_seconds,
-                "male_seconds": report.totals.male_seconds,
+                "female_share": report.totals and report.totals.female_share,
+                "female_seconds": report.totals and report.totals.female_seconds,
+                "male_seconds": report.totals and report.totals.male_seconds,
                 "agreement": report.agreement,
                 "warnings": report.warnings,
             }

@@ -8,7 +8,7 @@ from dataclasses import replace
 
 import numpy as np
 
-from ml.arrays import sigmoid
+from ml.arrays import Mask, sigmoid
 from ml.channels import Mix
 from ml.clock import to_frames
 from ml.fusion.rover import vote
@@ -34,17 +34,30 @@ def pooled(mixes: Mapping[Mix, Frames]) -> Frames:
     centre_say /= centre_say + (1 - CENTRE_WEIGHT) * sigmoid(mono.speech) + 1e-9
     log_odds[:, 2] = mono.female + centre_say * (centre.female - mono.female)
     log_odds[:, 3] = mono.child + centre_say * (centre.child - mono.child)
-    return Frames(log_odds)
+    return Frames(log_odds, mono.skipped)
 
 
-def with_dubs(original: Frames, dubs: Sequence[Frames]) -> Frames:
+def in_doubt(original: Frames, segmenter: Segmenter) -> Mask:
+    """The frames of those lines whose label is not settled."""
+    doubts = np.zeros(len(original), bool)
+    for segment in segmenter.segments(original):
+        if _is_open(segment):
+            doubts[to_frames(segment.start) : to_frames(segment.end)] = True
+    return doubts
+
+
+def _is_open(segment: Segment) -> bool:
+    return segment.label in GENDERS and segment.confidence < SETTLED
+
+
+def with_dubs(original: Frames, dubs: Sequence[Frames], segmenter: Segmenter) -> Frames:
     """Dubs have a say on gender alone: their lines overrun, and would add speaking time."""
     if not dubs:
         return original
-    log_odds = original.log_odds.copy()
-    genders = [np.tanh(dub.female / 2) * sigmoid(dub.speech) for dub in dubs]
-    log_odds[:, 2] += DUBS_SWAY * np.mean(genders, axis=0)
-    return Frames(log_odds)
+    swayed = Frames(original.log_odds.copy())
+    genders = np.mean([np.tanh(dub.female / 2) * sigmoid(dub.speech) for dub in dubs], axis=0)
+    swayed.female[:] += DUBS_SWAY * genders * in_doubt(original, segmenter)
+    return swayed
 
 
 def anchored(
@@ -53,7 +66,7 @@ def anchored(
     """ROVER's vote, with the original's segments as the slots."""
 
     def put_to_vote(segment: Segment) -> Segment:
-        if segment.label not in GENDERS or segment.confidence >= SETTLED:
+        if not _is_open(segment):
             return segment
         start, stop = to_frames(segment.start), to_frames(segment.end)
         speaking = [dub for dub in dubs if (dub.speech[start:stop] > 0).mean() > 0.3]
@@ -64,4 +77,4 @@ def anchored(
         winner = vote([segment, *opinions], alpha, silence_confidence=0) or segment
         return replace(segment, label=winner.label, confidence=round(winner.confidence, 4))
 
-    return [put_to_vote(segment) for segment in segmenter.segments(with_dubs(original, dubs))]
+    return [put_to_vote(s) for s in segmenter.segments(with_dubs(original, dubs, segmenter))]

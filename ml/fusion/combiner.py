@@ -5,7 +5,7 @@ from dataclasses import replace
 from functools import cached_property
 
 from ml.channels import Channel
-from ml.fusion.anchored import anchored, pooled, with_dubs
+from ml.fusion.anchored import anchored, with_dubs
 from ml.fusion.placement import Placed
 from ml.fusion.rover import rover
 from ml.fusion.settings import FusionSettings, Method
@@ -35,6 +35,11 @@ class Combiner:
         voters = self._voters if method.uses_dubs else self._voters[:1]
         return [Channel(t.heard.track.index, mix) for t in voters for mix in method.mixes(t.usable)]
 
+    def can_combine(self, method: Method) -> bool:
+        """Plain ROVER needs its channels whole."""
+        channels = self.channels(method)
+        return method is Method.ANCHORED or all(self.frames[c].heard.all() for c in channels)
+
     def combine(self, settings: FusionSettings) -> list[Segment]:
         timelines = [self.timelines[channel] for channel in self.channels(settings.method)]
         if len(timelines) == 1:
@@ -53,7 +58,7 @@ class Combiner:
         if not others:
             return self.frames[first]
         original, *dubs = self._opinions()
-        return with_dubs(original, dubs) if method is Method.ANCHORED else None
+        return with_dubs(original, dubs, self._segmenter) if method is Method.ANCHORED else None
 
     def _rover(self, spoken: list[list[Segment]], settings: FusionSettings) -> list[Segment]:
         if not self._segmenter.equation_2:
@@ -63,4 +68,4 @@ class Combiner:
         return [replace(s, confidence=(s.confidence + 1) / 2) for s in winners]
 
     def _opinions(self) -> list[Frames]:
-        return [pooled({mix: track.frames[mix] for mix in track.usable}) for track in self._voters]
+        return [track.opinion for track in self._voters]

@@ -5,18 +5,23 @@ from dataclasses import dataclass
 
 import numpy as np
 
+from ml.arrays import Mask, moving_sum
 from ml.channels import Channel, Mix
-from ml.clock import FRAME_RATE
+from ml.clock import FRAME_RATE, to_frames
+from ml.fusion.anchored import in_doubt
 from ml.fusion.combiner import Combiner
 from ml.fusion.losses import describe_losses, is_cut_short
+from ml.fusion.needs import CONTEXT
 from ml.fusion.placement import Placed, place
-from ml.fusion.roles import ranked, says_dub, tagged_role
+from ml.fusion.roles import Role, ranked, says_dub, tagged_role
 from ml.fusion.settings import FusionSettings
 from ml.segments import GENDERS, Segment
 from ml.speech.detection import TrackFrames
 from ml.speech.segmenter import Segmenter
 from ml.timeline import CODES, label_codes, pieces, spans_of
 from ml.totals import Totals
+
+NOTABLE = 0.02  # between the shares that two readings of a file give
 
 
 @dataclass(frozen=True)
@@ -26,9 +31,13 @@ class ChannelReport:
     reason: str
     offset: float  # s by which it ran late; `segments` are corrected for it
     segments: list[Segment]
-    totals: Totals
+    totals: Totals | None  # None where only parts of the channel were heard
     agreement: float | None  # with the fused timeline, over the time in which either has speech
     warnings: list[str]
+
+    @property
+    def speech_seconds(self) -> float | None:
+        return self.totals.female_seconds + self.totals.male_seconds if self.totals else None
 
 
 @dataclass(frozen=True)
@@ -42,6 +51,7 @@ class Fusion:
     channels: list[ChannelReport]
     warnings: list[str]
     cut_short: bool
+    rivals: list[int]  # tracks that may be the film instead, and have another share
 
 
 def fuse(
@@ -60,6 +70,10 @@ def fuse(
     def totals(timeline: list[Segment]) -> Totals:
         return Totals.of(timeline, duration, settings.excluded_spans)
 
+    # A sampled track was also heard wherever the original is in doubt, which is no fair sample.
+    is_sampled = any(track.is_sampled for track in heard)
+    doubts = in_doubt(original.opinion, segmenter) if is_sampled else np.zeros(0, bool)
+    settled = moving_sum(doubts, to_frames(2 * CONTEXT)) == 0
     reports = [
         ChannelReport(
             channel=(channel := Channel(track.heard.track.index, mix)),
@@ -67,22 +81,37 @@ def fuse(
             reason=_reason(track, mix, channel in used),
             offset=track.late / FRAME_RATE,
             segments=timelines[channel],
-            totals=totals(timelines[channel]),
-            agreement=_agreement(segments, timelines[channel]),
+            totals=None if track.heard.is_sampled else totals(timelines[channel]),
+            agreement=_agreement(
+                segments,
+                timelines[channel],
+                track.opinion.heard & settled if track.heard.is_sampled else None,
+            ),
             warnings=describe_losses(track.heard, declared_duration) if mix is Mix.MONO else [],
         )
         for track in placed
         for mix in track.frames
     ]
+    fused = totals(segments)
+    shares = {
+        index: totals(timelines[Channel(index, Mix.MONO)]).female_share
+        for index in (track.heard.track.index for track in placed if track.is_rival)
+    }
+    rivals = {
+        index: share
+        for index, share in shares.items()
+        if share is not None and abs(share - (fused.female_share or 0)) > NOTABLE
+    }
     return Fusion(
         duration=duration,
         original=original.heard.track.index,
         original_is_dub=says_dub(original.heard.track),
         segments=segments,
-        totals=totals(segments),
-        original_totals=reports[0].totals,
+        totals=fused,
+        original_totals=totals(reports[0].segments),
         channels=sorted(reports, key=lambda report: report.channel.track),
-        warnings=_warnings(placed, reports, settings),
+        warnings=_warnings(placed, reports, settings) + _doubts(rivals),
+        rivals=list(rivals),
         cut_short=is_cut_short(original.heard, declared_duration),
     )
 
@@ -96,15 +125,23 @@ def _reason(track: Placed, mix: Mix, used: bool) -> str:
     return f"This track is {track.role}."
 
 
-def _agreement(fused: list[Segment], own: list[Segment]) -> float | None:
+def _agreement(fused: list[Segment], own: list[Segment], within: Mask | None) -> float | None:
     middles, lengths = pieces(spans_of([*fused, *own]))
     ours, theirs = label_codes(fused, middles), label_codes(own, middles)
     either = np.isin([ours, theirs], [CODES[gender] for gender in GENDERS]).any(axis=0)
+    if within is not None:
+        either &= within[(middles * FRAME_RATE).astype(int)]
     return (
         float(np.average((ours == theirs)[either], weights=lengths[either]))
         if either.any()
         else None
     )
+
+
+def _doubts(rivals: dict[int, float]) -> list[str]:
+    shares = ", and ".join(f"track {index} gives {share:.1%}" for index, share in rivals.items())
+    advice = "Listen to the tracks, and choose the one that is the film."
+    return [f"The file can be read in more than one way: {shares}. {advice}"] if rivals else []
 
 
 def _warnings(
@@ -123,10 +160,13 @@ def _warnings(
     ]
     flagged = ranked([track.heard.track for track in placed])[0].index
     if settings.original is None and flagged not in (original.index, *settings.exclude):
-        warnings.append(
-            f"Track {original.index} is taken as the original, because track {flagged} does not "
-            "seem to hold the film's dialogue."
+        is_narrated = any(
+            t.role is Role.NARRATED and t.heard.track.index == flagged for t in placed
         )
-    if role := tagged_role(original):
+        why = "has a narrator added" if is_narrated else "does not seem to hold the film's dialogue"
+        warnings.append(
+            f"Track {original.index} is taken as the original, because track {flagged} {why}."
+        )
+    if (role := tagged_role(original)) and not original.is_alternative:
         warnings.append(f"The figures come from track {original.index}, which is {role}.")
     return warnings

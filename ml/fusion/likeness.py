@@ -1,22 +1,26 @@
 """How two tracks' speech compares: whether it lines up, and with what offset."""
 
 from dataclasses import dataclass
+from typing import NamedTuple
 
 import numpy as np
 
-from ml.arrays import Floats, Mask, correlations, moving_sum, sigmoid
+from ml.arrays import Floats, Mask, correlations, drop_runs, moving_sum, sigmoid
 from ml.clock import FRAME_RATE, to_frames
 from ml.speech.frames import Frames
 
 LARGEST_OFFSET = 60  # s
 SLACK = 1.0  # s that a dubbed line may start before or end after the original
 ENOUGH_SPEECH = 5.0  # s; less proves nothing
+LONGEST_PAUSE = 10.0  # s; a longer digital silence is a hole in the track
 
 
 def offset(original: Frames, other: Frames) -> int:
     """By how many frames `other` runs late. Both have the same length."""
     reach = min(to_frames(LARGEST_OFFSET), len(original) // 4)
-    correlation = correlations(_voices(other), _voices(original), reach)
+    theirs, ours = _voices(other), _voices(original)
+    # Of two tracks that were heard in part, only that part can fit.
+    correlation = correlations(theirs, ours, reach) / np.sqrt(_overlap(original, other))
     best = int(correlation.argmax())
     # Unrelated tracks have a best offset too, so it must be both good and clearly better.
     convincing = correlation[best] > max(0.45, correlation[reach] + 0.02)
@@ -24,12 +28,52 @@ def offset(original: Frames, other: Frames) -> int:
 
 
 def same_recording(one: Frames, other: Frames) -> bool:
-    """Dubs agree on when lines fall, but only copies agree on every flicker within them."""
-    spoken = (one.speech[1:] > 0) & (other.speech[1:] > 0)
-    if spoken.sum() < FRAME_RATE:
+    """Dubs agree on when lines fall, but only copies rise and fall with the same syllables."""
+    within_lines = moving_sum((one.speech <= 0) | (other.speech <= 0), 2) == 0
+    if within_lines.sum() < 2 * FRAME_RATE:
         return False
-    ours, theirs = (np.diff(frames.female)[spoken] for frames in (one, other))
-    return bool((ours * theirs).sum() > 0.8 * np.sqrt((ours**2).sum() * (theirs**2).sum()))
+
+    def syllables(values: Floats) -> Floats:
+        def mean(reach: int) -> Floats:
+            count = np.maximum(1, moving_sum(within_lines, reach))
+            return np.asarray(moving_sum(values * within_lines, reach) / count)
+
+        return (mean(1) - mean(6))[within_lines]
+
+    likeness = [
+        correlations(syllables(one.column(name)), syllables(other.column(name)), 0)[0]
+        for name in ("speech", "female")
+    ]
+    return bool(np.mean(likeness) > 0.42)
+
+
+class Narration(NamedTuple):
+    """Speech that a track has on top of another's."""
+
+    share: float  # of all its speech
+    one_gender: float  # the share of it that the commoner gender has
+
+    @property
+    def is_plain(self) -> bool:
+        """Otherwise the other track may merely lack some of the dialogue."""
+        return self.one_gender > 0.85 and self.share < 0.6
+
+
+def narration(track: Frames, film: Frames) -> Narration | None:
+    """None unless `track` is the very recording of `film`, with speech added in its pauses."""
+    heard = track.heard & film.heard
+    ours, theirs = (track.speech > 0) & heard, (film.speech > 0) & heard
+    added = ours & (track.speech > 2) & (moving_sum(film.speech > -2, FRAME_RATE // 4) == 0)
+    # A track that starts late, breaks off or has a hole lacks lines too.
+    added &= ~drop_runs(film.is_silent(), LONGEST_PAUSE * FRAME_RATE)
+    if (
+        _seconds(added) < max(1.5, 0.02 * _seconds(ours))
+        or _seconds(ours & theirs) < max(0.9 * _seconds(theirs), 0.2 * _seconds(ours))
+        or not same_recording(track, film)
+    ):
+        return None
+    female = float((track.female[added] > 0).mean())
+    return Narration(_seconds(added) / _seconds(ours), max(female, 1 - female))
 
 
 @dataclass(frozen=True)
@@ -44,8 +88,9 @@ class Likeness:
 
     @classmethod
     def of(cls, original: Frames, other: Frames) -> Likeness:
-        ours, theirs = original.speech > 0, other.speech > 0
-        near_ours = moving_sum(ours, to_frames(SLACK)) > 0
+        heard = original.heard & other.heard
+        ours, theirs = (original.speech > 0) & heard, (other.speech > 0) & heard
+        near_ours = moving_sum(original.speech > 0, to_frames(SLACK)) > 0
         shared = ours & theirs
         genders = (
             (original.female > 1, other.female > 0),
@@ -55,7 +100,7 @@ class Likeness:
             original_speech=_seconds(ours),
             speech=_seconds(theirs),
             stray=_seconds(theirs & ~near_ours & ~original.is_silent()),
-            correlation=_correlation(ours, theirs),
+            correlation=_correlation(ours[heard], theirs[heard]),
             kept=tuple(
                 _seconds(shared & was & is_) / _seconds(shared & was)
                 if _seconds(shared & was) > ENOUGH_SPEECH
@@ -83,7 +128,13 @@ def _voices(frames: Frames) -> Floats:
     """(2, frames): women's and men's speech, each about its mean."""
     speech, female = sigmoid(frames.speech), sigmoid(frames.female)
     voices = np.stack([speech * female, speech * (1 - female)])
-    return np.asarray(voices - voices.mean(axis=1, keepdims=True))
+    means = voices.sum(axis=1, keepdims=True) / max(1, int(frames.heard.sum()))
+    return np.asarray((voices - means) * frames.heard)
+
+
+def _overlap(one: Frames, other: Frames) -> float:
+    counts = [max(1, int(frames.heard.sum())) for frames in (one, other)]
+    return min(counts) / max(counts)
 
 
 def _seconds(mask: Mask) -> float:
@@ -91,6 +142,8 @@ def _seconds(mask: Mask) -> float:
 
 
 def _correlation(one: Mask, other: Mask) -> float:
+    if not len(one):
+        return 0.0
     ours, theirs = (moving_sum(mask, FRAME_RATE // 2) for mask in (one, other))
     ours, theirs = ours - ours.mean(), theirs - theirs.mean()
     scale = np.sqrt((ours**2).sum() * (theirs**2).sum())

@@ -15,7 +15,7 @@ def is_cut_short(heard: TrackFrames, film_duration: float | None) -> bool:
     """Also where much of the middle is gone, as in a download that never finished."""
     coverage = heard.coverage
     has_holes = coverage.missing > MOST_MISSING * coverage.end
-    return has_holes or bool(_lost_ending(heard, film_duration))
+    return has_holes or coverage.breaks_off or bool(_lost_ending(heard, film_duration))
 
 
 def _lost_ending(heard: TrackFrames, film_duration: float | None) -> float:
@@ -24,6 +24,8 @@ def _lost_ending(heard: TrackFrames, film_duration: float | None) -> float:
     own_end = heard.track.declared_end
     if own_end and own_end - end > 1:
         return own_end - end
+    if heard.coverage.joins:  # the length is read off a clock that jumps
+        return 0
     # Picture or subtitles often run on a little after the sound, more so where the file says so.
     if film_duration and film_duration - end > max(2, film_duration * (0.05 if own_end else 0.005)):
         return film_duration - end
@@ -37,6 +39,11 @@ def describe_losses(heard: TrackFrames, film_duration: float | None) -> list[str
         losses.append(
             f"The audio is cut short: it ends at {clock_time(coverage.end)} of "
             f"{clock_time(coverage.end + lost)}, so {spoken_length(lost)} were not analysed."
+        )
+    elif coverage.breaks_off:
+        losses.append(
+            f"The file is cut short: it breaks off at {clock_time(coverage.end)}, without the "
+            "ending that its format calls for."
         )
     if coverage.start > LATE_START:
         losses.append(

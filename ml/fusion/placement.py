@@ -4,8 +4,9 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 
 from ml.channels import Mix
+from ml.errors import InputError
 from ml.fusion.anchored import pooled
-from ml.fusion.likeness import Likeness
+from ml.fusion.likeness import Likeness, narration
 from ml.fusion.roles import Role, aligned, find_original, judge, ranked
 from ml.fusion.settings import FusionSettings
 from ml.speech.detection import TrackFrames
@@ -19,6 +20,8 @@ class Placed:
     late: int  # frames
     frames: dict[Mix, Frames]
     usable: list[Mix]
+    opinion: Frames  # of its usable channels together
+    is_rival: bool  # the evidence leaves open that it is the film, and not the original
 
 
 def place(heard: Sequence[TrackFrames], settings: FusionSettings) -> list[Placed]:
@@ -32,27 +35,37 @@ def place(heard: Sequence[TrackFrames], settings: FusionSettings) -> list[Placed
     }
     candidates = [track.track for track in heard]
     first = settings.original
+    if first is not None and first not in by_index:
+        raise InputError(f"There is no readable audio track {first}.")
     if first is None:
         first = find_original(
             [t for t in candidates if t.index not in settings.exclude] or candidates, opinions
         )
 
+    original, likeliest = by_index[first].track, ranked(candidates)[0]
     placed, voters = [], [opinions[first]]
     for track in sorted(ranked(candidates), key=lambda track: track.index != first):
-        role, late = Role.ORIGINAL, 0
+        role, late, opinion = Role.ORIGINAL, 0, opinions[first]
         if track.index != first:
             opinion, late = aligned(opinions[first], opinions[track.index])
             if track.index in settings.exclude:
                 role = Role.REJECTED
             elif track.index in settings.include:
                 role = Role.CHOSEN
+            elif track.overlaps(original):
+                role = Role.ALTERNATIVE
             else:
                 role = judge(track, opinion, opinions[first], voters)
             if role.votes:
                 voters.append(opinion)
         own = by_index[track.index]
         frames = {mix: own.frames[mix].shifted(-late, length) for mix in Mix if mix in own.frames}
-        placed.append(Placed(own, role, late, frames, usable[track.index]))
+        is_rival = role is Role.ALTERNATIVE and track.overlaps(original)
+        if role is Role.NARRATED and track == likeliest:
+            added = narration(opinion, opinions[first])
+            is_rival = not (added and added.is_plain) or "original" in track.flags
+        is_rival &= settings.original is None
+        placed.append(Placed(own, role, late, frames, usable[track.index], opinion, is_rival))
     return placed
 
 

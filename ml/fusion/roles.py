@@ -6,8 +6,8 @@ from collections.abc import Mapping, Sequence
 from enum import StrEnum
 from itertools import combinations
 
-from ml.fusion.likeness import ENOUGH_SPEECH, Likeness, offset, same_recording
-from ml.media.probe import Track
+from ml.fusion.likeness import ENOUGH_SPEECH, Likeness, narration, offset, same_recording
+from ml.media.tracks import Track
 from ml.speech.frames import Frames
 
 
@@ -18,6 +18,8 @@ class Role(StrEnum):
     DUB = "a dub: its speech lines up with the original's"
     COMMENTARY = "marked as commentary"
     DESCRIPTION = "marked as audio description"
+    NARRATED = "audio description: it is another track with a narrator added"
+    ALTERNATIVE = "another way to read the same sound"
     VOICE_OVER = "a voice-over: one voice speaks for both women and men"
     UNRELATED = "out of line with the original's speech, like commentary or audio description"
     DUPLICATE = "a copy of another track"
@@ -47,6 +49,8 @@ _TAGS = {
 
 
 def tagged_role(track: Track) -> Role | None:
+    if track.is_alternative:
+        return Role.ALTERNATIVE
     for role, (flags, words) in _TAGS.items():
         if flags & set(track.flags) or re.search(_plain(words), _plain(track.title.casefold())):
             return role
@@ -80,9 +84,10 @@ def find_original(tracks: Sequence[Track], frames: Mapping[int, Frames]) -> int:
     first, *others = ranked(tracks)
     rivals = [track.index for track in others if not tagged_role(track)]
     for rival in rivals:
-        # Broadcast files keep each loudspeaker in a track of its own, and most have no dialogue.
         likeness = Likeness.of(frames[first.index], frames[rival])
         if likeness.speech > ENOUGH_SPEECH and likeness.original_speech < 0.05 * likeness.speech:
+            return find_original(others, frames)
+        if narration(frames[first.index], aligned(frames[first.index], frames[rival])[0]):
             return find_original(others, frames)
 
     def agree(one: int, other: int) -> bool:
@@ -110,6 +115,8 @@ def judge(track: Track, frames: Frames, original: Frames, voters: Sequence[Frame
     """The role of a track that is not the original, given the tracks that already vote."""
     if role := tagged_role(track):
         return role
+    if any(narration(frames, voter) for voter in voters):
+        return Role.NARRATED
     if any(same_recording(voter, frames) for voter in voters):
         return Role.DUPLICATE
     likeness = Likeness.of(original, frames)

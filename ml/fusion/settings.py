@@ -7,6 +7,7 @@ from typing import Any
 
 from ml.channels import Mix
 from ml.fusion.rover import DEFAULT_ALPHA
+from ml.media.layouts import Layout
 from ml.records import from_mapping
 from ml.timeline import Span
 
@@ -56,9 +57,20 @@ class FusionSettings:
     include: Sequence[int] = ()  # tracks that vote whatever they seem to be
     exclude: Sequence[int] = ()
     excluded_spans: Sequence[Span] = ()
+    layout: Layout = Layout.AUTOMATIC
+    every_channel: bool = False  # hear all tracks whole, for their own figures and scores
+
+    @property
+    def needs_every_channel(self) -> bool:
+        return self.every_channel or (self.method.uses_dubs and self.method is not Method.ANCHORED)
 
     @classmethod
     def from_dict(cls, stored: Mapping[str, Any]) -> FusionSettings:
         settings = from_mapping(cls, stored)
         spans = tuple((start, end) for start, end in settings.excluded_spans)
-        return replace(settings, method=Method(settings.method), excluded_spans=spans)
+        return replace(
+            settings,
+            method=Method(settings.method),
+            layout=Layout(settings.layout),
+            excluded_spans=spans,
+        )

@@ -1,40 +1,30 @@
-"""Streams channels out of a file in one pass, in flat memory, on the film's own clock."""
+"""Streams tracks' channels out of a file in one pass, in flat memory."""
 
-from collections.abc import Iterable, Iterator
-from dataclasses import dataclass
+from collections import defaultdict
+from collections.abc import Iterable, Iterator, Mapping, Sequence
+from contextlib import ExitStack
+from functools import partial
 from pathlib import Path
 
-import av
 import numpy as np
-import soxr
 from av.container import InputContainer
-from av.stream import Discard
 
 from ml.arrays import Floats
 from ml.channels import Channel, Mix
-from ml.clock import SAMPLE_RATE, to_samples
-from ml.media.container import open_media
+from ml.clock import to_samples
+from ml.errors import InputError
+from ml.media.container import MPEG_FORMATS, open_part, packets_of
 from ml.media.embedded import EmbeddedSubtitles
-from ml.media.limits import refuse_too_long
-from ml.media.mixing import Mixer, speakers_of
-from ml.media.probe import MediaInfo, Track, clock_origin, probe
+from ml.media.endings import breaks_off
+from ml.media.mixing import Mixer
+from ml.media.probe import MediaInfo, clock_origin, probe
+from ml.media.streams import Coverage, FileClock, StreamDecoder, Tap, signal_tap
+from ml.media.tracks import Source, Track
+from ml.timeline import Span, union
 
-BLOCK_SECONDS = 4
-JITTER = 0.05  # s; containers round timestamps
-LONGEST_OVERLAP = 1.0  # s; a longer step back is a restarted clock, as between DVD cells
-LONGEST_UNDECLARED_GAP = 600  # s; bounds a gap where no declared length does
+LONGEST_WAIT = 60  # s by which one of a track's streams may lag before it counts as silent
 
 Block = tuple[Channel, Floats]
-
-
-@dataclass
-class Coverage:
-    """How much of one track could be decoded, in seconds."""
-
-    start: float = 0.0
-    end: float = 0.0
-    missing: float = 0.0  # between start and end, filled with silence
-    damaged_packets: int = 0
 
 
 class Decoder:
@@ -44,178 +34,175 @@ class Decoder:
         self,
         path: Path,
         info: MediaInfo,
-        channels: Iterable[Channel],
+        tracks: Iterable[Track],
+        only: Mix | None = None,
         subtitles: EmbeddedSubtitles | None = None,
+        spans: Mapping[int, Sequence[Span]] | None = None,
     ) -> None:
-        self._subtitles = subtitles
+        """A track that has `spans` may be silent outside them."""
+        self._spans = spans or {}
         self._path = path
         self._info = info
-        self._channels = list(channels)
-        self.coverage = {channel.track: Coverage() for channel in self._channels}
+        self._subtitles = subtitles
+        self._tracks = {track.index: track for track in tracks}
+        self._clock = FileClock(0, info.declared_duration, info.container in MPEG_FORMATS)
+        # By stream: what each of its taps gives, a finished channel or a signal to assemble.
+        self._taps: dict[int, dict[Channel | Source, Tap]] = defaultdict(dict)
+        self._assemblers: list[_Assembler] = []
+        self._streams: dict[int, StreamDecoder] = {}
+        for track in self._tracks.values():
+            channels = [Channel(track.index, only)] if only else track.channels
+            if track.is_whole_stream:  # mixed first, so that only the mix is resampled
+                for channel in channels:
+                    mix = partial(Mixer().mix, mix=channel.mix)
+                    self._taps[track.sources[0].stream][channel] = mix
+            else:
+                self._assemblers.append(_Assembler(track, channels))
+                for source in track.sources:
+                    self._taps[source.stream][source] = signal_tap(source.signal or 0)
+
+    @property
+    def progress(self) -> float:
+        if self._clock.may_jump:
+            return self._clock.position / self._info.size
+        return min(1, self._clock.reached / max(self._info.estimated_duration, 1))
+
+    def coverage(self, track: Track) -> Coverage:
+        """That of the stream with the dialogue: the centre's, or else the first."""
+        speaker = track.speakers.index("FC") if "FC" in track.speakers else 0
+        source = track.sources[0 if track.is_whole_stream else speaker]
+        return self._streams[source.stream].coverage
 
     def __iter__(self) -> Iterator[Block]:
-        with open_media(self._path) as container:
-            tracks = {
-                container.streams.audio[index].index: _TrackDecoder(
-                    [channel for channel in self._channels if channel.track == index],
-                    coverage,
-                    clock_origin(container),
-                    self._info.declared_duration,
-                )
-                for index, coverage in self.coverage.items()
+        parts = self._info.parts
+        with open_part(self._path, parts, max(parts, key=len)) as main:
+            if max(self._taps) >= len(main.streams.audio):
+                raise InputError("The file no longer has this track. Analyse it again.")
+            if len(parts) == 1:
+                yield from self._read(main, parts[0], main)
+            else:
+                for part in parts:
+                    yield from self._read_part(part, main)
+        is_broken = breaks_off(self._path, self._info.container)
+        for stream, decoder in self._streams.items():
+            yield from self._deliver(stream, decoder.finish())
+            decoder.coverage.breaks_off = is_broken
+            decoder.coverage.joins = max(decoder.coverage.joins, len(parts) - 1)
+        for assembler in self._assemblers:
+            yield from assembler.take(last=True)
+
+    def _read_part(self, part: range, main: InputContainer) -> Iterator[Block]:
+        with ExitStack() as stack:
+            try:
+                container = stack.enter_context(open_part(self._path, self._info.parts, part))
+            except InputError:
+                return  # a scrap between two changes
+            yield from self._read(container, part, main)
+
+    def _read(
+        self, container: InputContainer, part: range, main: InputContainer
+    ) -> Iterator[Block]:
+        if not self._streams:
+            self._clock.origin = clock_origin(container)
+            self._streams = {
+                stream: StreamDecoder(list(taps.values()), self._clock, self._spans_of(stream))
+                for stream, taps in self._taps.items()
             }
-            text_streams = self._subtitles.open(container) if self._subtitles else []
-            for packet in _packets(container, [*tracks, *text_streams]):
-                if (track := tracks.get(packet.stream_index)) is None:
-                    if self._subtitles:
-                        self._subtitles.add(packet)
+        audio = {
+            index: stream
+            for stream, index in _counterparts(main, container).items()
+            if stream in self._streams
+        }
+        subtitles = self._subtitles if container is main else None
+        text = subtitles.open(container) if subtitles else []
+        for packet in packets_of(container, [*audio, *text]) if audio else ():
+            if (stream := audio.get(packet.stream_index)) is not None:
+                if self._clock.may_jump and packet.pos is not None:
+                    self._clock.position = part.start + packet.pos
+                yield from self._deliver(stream, self._streams[stream].add(packet))
+            elif subtitles:
+                subtitles.add(packet)
+
+    def _spans_of(self, stream: int) -> list[Span] | None:
+        users = [
+            index
+            for index, track in self._tracks.items()
+            if any(source.stream == stream for source in track.sources)
+        ]
+        if not all(index in self._spans for index in users):
+            return None
+        return union(span for index in users for span in self._spans[index])
+
+    def _deliver(self, stream: int, blocks: Iterable[list[Floats]]) -> Iterator[Block]:
+        for block in blocks:
+            for outlet, samples in zip(self._taps[stream], block, strict=True):
+                if isinstance(outlet, Channel):
+                    yield outlet, samples
                     continue
-                try:
-                    frames = packet.decode()
-                except av.FFmpegError:
-                    track.coverage.damaged_packets += 1
-                    continue
-                for frame in frames:
-                    yield from track.add(frame)
-            for track in tracks.values():
-                yield from track.finish()
+                for assembler in self._assemblers:
+                    assembler.add(outlet, samples)
+                    yield from assembler.take(last=False)
 
 
 def read_channel(path: Path, track: Track, mix: Mix = Mix.MONO) -> Iterator[Floats]:
     """One channel's samples in blocks, from 0:00."""
-    return (samples for _, samples in Decoder(path, probe(path), [Channel(track.index, mix)]))
+    return (samples for _, samples in Decoder(path, probe(path), [track], mix))
 
 
 def read_mono(path: Path) -> Floats:
-    """The whole of a short file's first track."""
-    blocks = [samples for _, samples in Decoder(path, probe(path), [Channel(0, Mix.MONO)])]
+    """The whole of a short, plain file's first stream."""
+    info = probe(path)
+    blocks = [samples for _, samples in Decoder(path, info, info.streams[:1], Mix.MONO)]
     return np.concatenate([np.zeros(0, np.float32), *blocks])
 
 
-def _packets(container: InputContainer, stream_indexes: list[int]) -> Iterator[av.Packet]:
-    for stream in container.streams:
-        if stream.index not in stream_indexes:
-            stream.discard = Discard.all  # lets the demuxer skip the picture unread
-    try:
-        yield from container.demux([container.streams[index] for index in stream_indexes])
-    except av.FFmpegError, IndexError:
-        # The rest is unreadable (PyAV raises IndexError for a stream that damage invented).
-        # What was lost shows as a track that ends early.
-        return
+def _counterparts(main: InputContainer, part: InputContainer) -> dict[int, int]:
+    """For each position among the main part's audio streams, that stream's index in `part`."""
+    if part is main:
+        return {at: stream.index for at, stream in enumerate(main.streams.audio)}
+    free = [stream for stream in part.streams.audio if stream.cctx]
+    found: dict[int, int] = {}
+    # By language and kind first, since broadcasters reuse ids. What is left goes in order.
+    for keys in (
+        ("language", "disposition", "id"),
+        ("language", "disposition"),
+        ("disposition",),
+        (),
+    ):
+        for at, wanted in enumerate(main.streams.audio):
+            alike = (s for s in free if all(getattr(s, k) == getattr(wanted, k) for k in keys))
+            if at not in found and (match := next(alike, None)):
+                found[at] = match.index
+                free.remove(match)
+    return found
 
 
-class _TrackDecoder:
-    def __init__(
-        self, channels: list[Channel], coverage: Coverage, origin: float, duration: float | None
-    ) -> None:
-        self.coverage = coverage
-        self._origin = origin
-        self._duration = duration
-        self._mixer = Mixer()
-        self._channels = channels
-        self._run: _Run | None = None
-        self._suspect: av.AudioFrame | None = None
-        self._written = 0  # samples given out for each channel
+class _Assembler:
+    """Mixes a track whose signals arrive separately, as far as all of them have come."""
 
-    def add(self, frame: av.AudioFrame) -> Iterator[Block]:
-        # A jump in time counts only if the next frame confirms it: one bad timestamp must
-        # not shift the rest of the film.
-        if suspect := self._suspect:
-            self._suspect = None
-            yield from self._settle(suspect, frame)
-        if abs(self._lead(frame)) > JITTER:
-            self._suspect = frame
-        else:
-            yield from self._append(frame)
+    def __init__(self, track: Track, channels: Sequence[Channel]) -> None:
+        self._speakers = track.speakers
+        self._mixers = {channel: Mixer() for channel in channels}
+        self._waiting = {source: np.zeros(0, np.float32) for source in track.sources}
+        self._received = dict.fromkeys(track.sources, 0)
+        self._given = 0
 
-    def finish(self) -> Iterator[Block]:
-        if self._suspect:
-            yield from self._append(self._suspect)
-        yield from self._end_run()
+    def add(self, source: Source, samples: Floats) -> None:
+        if source in self._waiting:
+            too_late = max(0, self._given - self._received[source])
+            self._waiting[source] = np.concatenate([self._waiting[source], samples[too_late:]])
+            self._received[source] += len(samples)
 
-    def _lead(self, frame: av.AudioFrame) -> float:
-        """How much later the frame says that it starts than the audio so far ends."""
-        time = frame.time
-        return 0.0 if time is None else time - self._origin - self.coverage.end
-
-    def _settle(self, suspect: av.AudioFrame, following: av.AudioFrame) -> Iterator[Block]:
-        lead = self._lead(suspect)
-        confirmed = abs(self._lead(following) - suspect.samples / suspect.rate - lead) <= JITTER
-        room = self._duration - self.coverage.end if self._duration else LONGEST_UNDECLARED_GAP
-        if confirmed:
-            if 0 < lead <= room:
-                yield from self._skip(lead)
-            elif -LONGEST_OVERLAP <= lead < 0:
-                return
-            else:
-                self._origin += lead
-        yield from self._append(suspect)
-
-    def _skip(self, seconds: float) -> Iterator[Block]:
-        yield from self._end_run()
-        if self.coverage.end == 0:
-            self.coverage.start = seconds
-        else:
-            self.coverage.missing += seconds
-        self.coverage.end += seconds
-        while (wanted := to_samples(self.coverage.end) - self._written) > 0:
-            silence = np.zeros(min(wanted, BLOCK_SECONDS * SAMPLE_RATE), np.float32)
-            yield from self._give([silence] * len(self._channels))
-
-    def _append(self, frame: av.AudioFrame) -> Iterator[Block]:
-        rate = frame.rate
-        shape = (rate, frame.layout.nb_channels, frame.format.name)
-        if self._run is None or self._run.shape != shape:
-            yield from self._end_run()
-            self._run = _Run(frame, shape, self._channels, self._mixer)
-        self.coverage.end += frame.samples / rate
-        frame.pts = None  # the clock is kept here, not by the buffer
-        self._run.buffer.write(frame)
-        if self._run.buffer.samples >= BLOCK_SECONDS * rate:
-            yield from self._give(self._run.drain(last=False))
-
-    def _end_run(self) -> Iterator[Block]:
-        if self._run:
-            yield from self._give(self._run.drain(last=True))
-        self._run = None
-
-    def _give(self, blocks: list[Floats]) -> Iterator[Block]:
-        refuse_too_long(self.coverage.end)
-        self._written += len(blocks[0])
-        yield from zip(self._channels, blocks, strict=True)
-
-
-class _Run:
-    """Unbroken audio of one rate and layout. Frames are tiny, so they are mixed in blocks."""
-
-    def __init__(
-        self, first: av.AudioFrame, shape: object, channels: list[Channel], mixer: Mixer
-    ) -> None:
-        self.shape = shape
-        self.buffer = av.AudioFifo()
-        self._speakers = speakers_of(first.layout)
-        self._mixer = mixer
-        self._resamplers = {
-            channel.mix: soxr.ResampleStream(first.rate, SAMPLE_RATE, 1) for channel in channels
-        }
-
-    def drain(self, last: bool) -> list[Floats]:
-        block = self.buffer.read()
-        signals = _as_floats(block) if block else np.zeros((len(self._speakers), 0), np.float32)
-        return [
-            resampler.resample_chunk(self._mixer.mix(signals, self._speakers, mix), last)
-            for mix, resampler in self._resamplers.items()
-        ]
-
-
-def _as_floats(frame: av.AudioFrame) -> Floats:
-    """(speakers, samples), with full scale at 1."""
-    stored = frame.to_ndarray()
-    if not frame.format.is_planar:
-        stored = stored.reshape(frame.samples, -1).T
-    if stored.dtype.kind == "f":
-        signals = stored.astype(np.float32, copy=False)
-        return signals if np.isfinite(signals).all() else np.nan_to_num(signals, posinf=0, neginf=0)
-    half_range = np.float32(2 ** (8 * stored.itemsize - 1))
-    signals = stored.astype(np.float32, order="C") / half_range
-    return signals - 1 if stored.dtype.kind == "u" else signals
+    def take(self, last: bool) -> Iterator[Block]:
+        lengths = [len(samples) for samples in self._waiting.values()]
+        is_overdue = max(lengths) > to_samples(LONGEST_WAIT)
+        count = max(lengths) if last else max(lengths) // 2 if is_overdue else min(lengths)
+        if not count:
+            return
+        signals = np.zeros((len(lengths), count), np.float32)
+        for row, (source, samples) in zip(signals, self._waiting.items(), strict=True):
+            row[: len(samples)] = samples[:count]
+            self._waiting[source] = samples[count:]
+        self._given += count
+        for channel, mixer in self._mixers.items():
+            yield channel, mixer.mix(signals, self._speakers, channel.mix)

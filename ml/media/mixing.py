@@ -7,7 +7,7 @@ from ml.arrays import Floats
 from ml.channels import Mix
 
 # PCM tracks name no speakers; broadcast and cinema files keep them in this order.
-_USUAL_ORDER = {
+USUAL_ORDER = {
     1: ("FC",),
     2: ("FL", "FR"),
     6: ("FL", "FR", "FC", "LFE", "SL", "SR"),
@@ -20,7 +20,7 @@ _SURROUND_GAIN = 0.5
 
 def speakers_of(layout: AudioLayout) -> tuple[str, ...]:
     names = tuple(channel.name for channel in layout.channels)
-    return _USUAL_ORDER.get(len(names), names) if "NONE" in names else names
+    return USUAL_ORDER.get(len(names), names) if "NONE" in names else names
 
 
 def has_centre(speakers: tuple[str, ...]) -> bool:

@@ -10,34 +10,18 @@ from av.audio.stream import AudioStream
 from av.container import InputContainer
 from av.stream import Disposition
 
-from ml.channels import Channel, Mix
 from ml.errors import InputError
-from ml.media.container import open_media
-from ml.media.limits import MAX_TRACKS, refuse_too_long
-from ml.media.mixing import has_centre, speakers_of
+from ml.media.container import MPEG_FORMATS, find_parts, open_part
+from ml.media.limits import MAX_SECONDS, MAX_TRACKS, refuse_too_long
+from ml.media.mixing import speakers_of
+from ml.media.tracks import Source, Track
 
 # These state no length; the decoder guesses one from the bit rate, and may be far out.
 _GUESSED_LENGTH = {"aac", "ac3", "eac3", "dts", "truehd", "amr", "mp3"}
+_BLU_RAY_IDS = range(0x1100, 0x1120)
+# Broadcasters mark these tracks by their language code, and FFmpeg's own flags mean the same.
+_FLAGS_OF_CODES = {"qad": "visual_impaired", "nar": "visual_impaired", "qaa": "original"}
 _MUXER_NAMES = re.compile(r"handler|core media|mainconcept|^iso media|^l-smash", re.IGNORECASE)
-
-
-@dataclass(frozen=True)
-class Track:
-    index: int  # among the file's audio streams, from 0
-    codec: str = ""  # empty when there is no decoder for it
-    sample_rate: int = 0
-    speakers: tuple[str, ...] = ()
-    language: str = ""  # BCP 47
-    title: str = ""
-    flags: tuple[str, ...] = ()  # FFmpeg's dispositions: default, original, comment...
-    declared_end: float | None = None
-
-    @property
-    def channels(self) -> list[Channel]:
-        if not self.codec:
-            return []
-        mixes = list(Mix) if has_centre(self.speakers) else [Mix.MONO]
-        return [Channel(self.index, mix) for mix in mixes]
 
 
 @dataclass(frozen=True)
@@ -45,15 +29,21 @@ class MediaInfo:
     container: str
     declared_duration: float | None
     estimated_duration: float  # good enough for a progress bar; 0 when unknown
-    tracks: tuple[Track, ...]
+    streams: tuple[Track, ...]  # each as if it were a track; a `Reading` has the real tracks
+    parts: list[range]  # of bytes; `streams` are those of the longest
     video_codec: str  # empty for sound alone, cover art included
     title: str
     year: int | None
 
+    @property
+    def size(self) -> int:
+        return self.parts[-1].stop
+
 
 def probe(path: Path) -> MediaInfo:
-    with open_media(path) as container:
-        streams = container.streams.audio
+    parts = find_parts(path)
+    with open_part(path, parts, max(parts, key=len)) as container:
+        streams = _in_order(container)
         if not streams:
             raise InputError("The file has no audio track.")
         if len(streams) > MAX_TRACKS:
@@ -63,11 +53,13 @@ def probe(path: Path) -> MediaInfo:
         estimated = max(0, container.duration or 0) / av.time_base
         if container.format.name == "matroska,webm":  # it states its end, not its length
             estimated = max(0, estimated - clock_origin(container))
+        if container.format.name in MPEG_FORMATS and estimated > MAX_SECONDS:
+            estimated = 0  # its clock jumps
         refuse_too_long(estimated)
-        declared = _declared_duration(container, estimated, path)
+        declared = _declared_duration(container, estimated, path) if len(parts) == 1 else None
         tracks = tuple(
-            _track(index, stream, clock_origin(container), declared is not None)
-            for index, stream in enumerate(streams)
+            _track(index, position, container, declared is not None)
+            for index, position in enumerate(streams)
         )
         if not any(track.codec for track in tracks):
             raise InputError("The audio is in a format that MediaGender cannot decode.")
@@ -82,7 +74,8 @@ def probe(path: Path) -> MediaInfo:
             container=container.format.name.split(",")[0],
             declared_duration=declared,
             estimated_duration=estimated,
-            tracks=tracks,
+            streams=tracks,
+            parts=parts,
             video_codec=pictures[0] if pictures else "",
             title=tags.get("title", ""),
             year=int(year[0]) if year else None,
@@ -92,6 +85,18 @@ def probe(path: Path) -> MediaInfo:
 def clock_origin(container: InputContainer) -> float:
     """The timestamp that a player shows as 0:00."""
     return (container.start_time or 0) / av.time_base
+
+
+def _in_order(container: InputContainer) -> list[int]:
+    """Positions among the audio streams. FFmpeg lists a disc's as it meets their first packets."""
+    ids = [stream.id for stream in container.streams.audio]
+    positions = list(range(len(ids)))
+    if container.format.name == "mpeg":
+        # A DVD's id is a base for its codec plus the number that the player shows.
+        positions.sort(key=lambda at: (ids[at] & (0x1F if ids[at] >= 0x1C0 else 7), ids[at]))
+    elif container.format.name == "mpegts" and all(id_ in _BLU_RAY_IDS for id_ in ids):
+        positions.sort(key=ids.__getitem__)
+    return positions
 
 
 def _declared_duration(container: InputContainer, estimated: float, path: Path) -> float | None:
@@ -109,8 +114,13 @@ def _declared_duration(container: InputContainer, estimated: float, path: Path) 
     return estimated
 
 
-def _track(index: int, stream: AudioStream, origin: float, states_length: bool) -> Track:
+def _track(index: int, position: int, container: InputContainer, states_length: bool) -> Track:
+    stream = container.streams.audio[position]
     tags = tags_of(stream.metadata)
+    flags = [str(flag.name) for flag in Disposition if stream.disposition & flag]
+    code = tags.get("language", "").split(",")[0].lower()
+    if code in _FLAGS_OF_CODES:
+        flags.append(_FLAGS_OF_CODES[code])
     handler = tags.get("handler_name", "")
     decoder = stream.cctx
     return Track(
@@ -118,13 +128,16 @@ def _track(index: int, stream: AudioStream, origin: float, states_length: bool) 
         codec=decoder.codec.canonical_name if decoder else "",
         sample_rate=decoder.sample_rate if decoder else 0,
         speakers=speakers_of(decoder.layout) if decoder else (),
-        language=language_of(tags.get("language", "")),
+        language="" if code in _FLAGS_OF_CODES else language_of(code),
         # MP4 has no title field, so tools put it in one of the other two.
         title=tags.get("title")
         or tags.get("name")
         or ("" if _MUXER_NAMES.search(handler) else handler),
-        flags=tuple(str(flag.name) for flag in Disposition if stream.disposition & flag),
-        declared_end=_declared_end(stream, tags, origin) if states_length else None,
+        flags=tuple(dict.fromkeys(flags)),
+        declared_end=_declared_end(stream, tags, clock_origin(container))
+        if states_length
+        else None,
+        sources=(Source(position),),
     )
 
 
@@ -144,8 +157,16 @@ def language_of(tag: str) -> str:
 
 
 def tags_of(metadata: dict[str, str]) -> dict[str, str]:
+    return {key.lower(): _as_text(value).strip() for key, value in metadata.items()}
+
+
+def _as_text(tag: str) -> str:
     """PyAV keeps bytes that are not UTF-8 as lone surrogates, which no database takes."""
-    return {
-        key.lower(): value.encode(errors="surrogateescape").decode(errors="replace").strip()
-        for key, value in metadata.items()
-    }
+    if not re.search("[\udc80-\udcff]", tag):
+        return tag
+    import chardet  # slow to load, and seldom needed
+
+    data = tag.encode(errors="surrogateescape")
+    era = chardet.EncodingEra.MODERN_WEB
+    encoding = chardet.detect(data, encoding_era=era, prefer_superset=True)["encoding"]
+    return data.decode(encoding, "replace").replace("\0", "") if encoding else ""  # or is binary

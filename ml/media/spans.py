@@ -1,21 +1,24 @@
-"""The sound of chosen spans of a film, from one pass that keeps nothing else."""
+"""The sound of chosen spans of a film, from one pass that decodes little else."""
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterator, Sequence
 from pathlib import Path
 
 import numpy as np
 
 from ml.arrays import Floats
-from ml.channels import Channel, Mix
+from ml.channels import Mix
 from ml.clock import to_samples
 from ml.media.decode import Decoder
 from ml.media.probe import probe
+from ml.media.tracks import Track
 from ml.timeline import Span
 
 
-def read_spans(path: Path, track: int, spans: Iterable[Span]) -> Iterator[Floats]:
-    """The track's mono mix for each span, in order of their starts. Past its end is silence."""
-    blocks = iter(Decoder(path, probe(path), [Channel(track, Mix.MONO)]))
+def read_spans(
+    path: Path, track: Track, spans: Sequence[Span], mix: Mix = Mix.MONO
+) -> Iterator[Floats]:
+    """One channel's samples for each span, in order of their starts. Past its end is silence."""
+    blocks = iter(Decoder(path, probe(path), [track], mix, spans={track.index: spans}))
     kept, kept_from = np.zeros(0, np.float32), 0
     for start, end in spans:
         first, last = to_samples(start), to_samples(end)

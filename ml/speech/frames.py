@@ -7,7 +7,7 @@ from functools import cached_property
 
 import numpy as np
 
-from ml.arrays import Floats, Mask, sigmoid
+from ml.arrays import Floats, Mask, fitted, sigmoid
 from ml.clock import FRAME_RATE
 from ml.errors import InputError
 
@@ -24,6 +24,7 @@ class Frames:
     """Log-odds, with a row a frame and `COLUMNS`. `female` is a woman's voice over a man's."""
 
     log_odds: Floats
+    skipped: Mask | None = None  # frames that the system was not given; they read as silence
 
     @classmethod
     def named(cls, log_odds: Floats, names: Sequence[str]) -> Frames:
@@ -59,6 +60,10 @@ class Frames:
         """`female`, as far as there is speech: pauses say nothing about who speaks."""
         return self.female * sigmoid(self.speech)
 
+    @cached_property
+    def heard(self) -> Mask:
+        return np.ones(len(self), bool) if self.skipped is None else ~self.skipped
+
     @property
     def duration(self) -> float:
         return len(self) / FRAME_RATE
@@ -72,23 +77,44 @@ class Frames:
 
     def is_silent(self) -> Mask:
         """Which frames had no signal at all, so that the system did not listen."""
-        return (self.log_odds == Frames.silent(1).log_odds).all(axis=1)
+        return (self.log_odds == Frames.silent(1).log_odds).all(axis=1) & self.heard
 
     def shifted(self, later_by: int, length: int) -> Frames:
         """Moved in time, and cut or padded with silence to `length`."""
         moved = Frames.silent(length)
         kept = self.log_odds[max(0, -later_by) : max(0, length - later_by)]
         moved.log_odds[max(0, later_by) :][: len(kept)] = kept
-        return moved
+        if self.skipped is None:
+            return moved
+        return Frames(moved.log_odds, fitted(self.skipped, length, later_by))
+
+    def spread(self, places: Mask, length: int) -> Frames:
+        """Frames that were heard end to end, put back in their places."""
+        places = fitted(places, length)
+        whole = Frames.silent(length)
+        whole.log_odds[places] = self.log_odds
+        return Frames(whole.log_odds, ~places)
+
+    def filled_from(self, other: Frames) -> Frames:
+        """`other` where it was heard, and these frames elsewhere."""
+        own = self.shifted(0, len(other))
+        log_odds = np.where(other.heard[:, None], other.log_odds, own.log_odds)
+        return Frames(log_odds, ~(own.heard | other.heard))
 
     def rounded(self) -> Frames:
         """As when stored, so that stored frames give the very same result as new ones."""
-        return Frames((self._steps() / _STEPS_PER_UNIT).astype(np.float32))
+        return Frames((self._steps() / _STEPS_PER_UNIT).astype(np.float32), self.skipped)
 
     def to_bytes(self) -> bytes:
         """A NumPy archive of the format's number, the columns' names and their values."""
         stored = io.BytesIO()
-        np.savez_compressed(stored, format=_FORMAT, columns=list(COLUMNS), steps=self._steps().T)
+        np.savez_compressed(
+            stored,
+            format=_FORMAT,
+            columns=list(COLUMNS),
+            steps=self._steps().T,
+            skipped=~self.heard,
+        )
         return stored.getvalue()
 
     @classmethod
@@ -96,7 +122,8 @@ class Frames:
         with np.load(io.BytesIO(stored)) as archive:
             if archive["format"] != _FORMAT:
                 raise InputError("This analysis was stored by a newer version of MediaGender.")
-            return cls.named(archive["steps"].T / _STEPS_PER_UNIT, archive["columns"].tolist())
+            frames = cls.named(archive["steps"].T / _STEPS_PER_UNIT, archive["columns"].tolist())
+            return cls(frames.log_odds, archive.get("skipped"))
 
     def _steps(self) -> np.ndarray:
         return np.clip(np.round(self.log_odds * _STEPS_PER_UNIT), -127, 127).astype(np.int8)

@@ -44,6 +44,7 @@ LOOKING = """
     /films/1/status/ /films/1/report /films/1/segments.1 /films/1/labels/ /films/1/labels/compare/
     /films/1/evaluation/ /films/1/peaks /films/1/picture/1-1 /films/1/player/ /films/1/media
     /films/1/preview /api/ /api/docs /api/openapi.json /api/films /api/films/1 /api/films/1/segments
+    /films/1/listen/ /results/1/tracks/1/1.wav
     /checks/ /checks/1/ /studies/1.zip /systems/ /systems/1/ /films/1/systems/ /queue/1/
 """
 OWN_ACCOUNT = "/password/ /tokens/"

@@ -138,6 +138,8 @@ def test_a_new_kind_shows_on_the_queue_and_can_be_cancelled_and_retried(
 
 def test_a_preview_that_fails_says_so_and_is_not_tried_for_ever(film, browser_client, run_jobs):
     film.path.write_bytes(b"damaged")
+    Movie.objects.update(preview_track=None)
+    runner.sweep()
     run_jobs("preview")
     runner.sweep()
     assert not Job.objects.active().exists()

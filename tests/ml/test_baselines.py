@@ -23,6 +23,7 @@ from ml.cues import Cue
 from ml.errors import InputError
 from ml.fusion.settings import FusionSettings, Method
 from ml.media.spans import read_spans
+from ml.media.tracks import FIRST_STREAM
 from ml.pipeline import analyse
 from ml.scoring.confusion import Confusion
 from ml.segments import Label, Segment
@@ -134,7 +135,7 @@ def test_words_are_aligned_and_wrong_cues_rejected():
         Cue(19, 20, "Привет"),
         Cue(99, 100, "After the end"),
     ]
-    first, wrong, sung, second, *others = Aligner().align(SAMPLE, 0, cues)
+    first, wrong, sung, second, *others = Aligner().align(SAMPLE, FIRST_STREAM, cues)
     assert (wrong, sung, others) == ([], [], [[], []])
     for (span,), truth in ((first, TRUTH[0]), (second, TRUTH[5])):
         assert span == pytest.approx((truth.start, truth.end), abs=0.2)
@@ -156,5 +157,5 @@ def test_spans_are_read_as_they_are_in_the_whole(seed):
     starts = np.sort(rng.integers(0, 50, 8)).tolist()
     spans = [(start, start + int(rng.integers(1, 9))) for start in starts]
     whole = np.pad(scene(), (0, 60 * 16_000))
-    for (start, end), samples in zip(spans, read_spans(SAMPLE, 0, spans), strict=True):
+    for (start, end), samples in zip(spans, read_spans(SAMPLE, FIRST_STREAM, spans), strict=True):
         assert np.array_equal(samples, whole[start * 16_000 : end * 16_000])

@@ -204,13 +204,13 @@ def test_a_film_without_audio(tmp_path):
 def test_a_latin_1_tag(tmp_path):
     film = write_film(tmp_path / "f.mkv", [TrackToWrite(scene(), title="VF fran_aise")])
     film.write_bytes(film.read_bytes().replace(b"fran_aise", "française".encode("latin-1")))
-    assert probe(film).tracks[0].title == "VF fran\ufffdaise"
+    assert probe(film).streams[0].title == "VF française"
 
 
 def test_languages_are_standardised(tmp_path):
     tracks = [TrackToWrite(silence(1), language=tag) for tag in ("", "und", "fre", "deu", "??")]
     info = probe(write_film(tmp_path / "f.mkv", tracks))
-    assert [track.language for track in info.tracks] == ["", "", "fr", "de", ""]
+    assert [track.language for track in info.streams] == ["", "", "fr", "de", ""]
 
 
 def test_cover_art_is_not_a_picture(tmp_path):

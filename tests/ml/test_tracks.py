@@ -6,17 +6,15 @@ import pytest
 from ml.clock import to_samples
 from ml.errors import InputError
 from ml.fusion.anchored import anchored
-from ml.fusion.fuse import fuse
 from ml.fusion.roles import Role, ranked, tagged_role
 from ml.fusion.settings import FusionSettings, Method
-from ml.media.probe import Track, probe
-from ml.pipeline import analyse
+from ml.media.tracks import Track
+from ml.pipeline import analyse, conclude, detect
 from ml.segments import Label
-from ml.speech.detection import detect_speech
 from ml.speech.frames import Frames
 from ml.speech.segmenter import Segmenter
 from ml.speech.system import DEFAULT
-from tests.sounds import TRUE_SHARE, TRUTH, noise, scene, silence, surround, voice
+from tests.sounds import TRUE_SHARE, TRUTH, described, noise, scene, silence, surround, voice
 from tests.support.media_files import TrackToWrite, write_film
 
 F, M = Label.FEMALE, Label.MALE
@@ -38,15 +36,6 @@ def commentary():
     return np.resize(voice(F), len(scene()))
 
 
-def description():
-    sound = scene().copy()
-    for start, end in ((0, 2.3), (18.8, 22.4), (37.2, 39.9)):
-        sound[to_samples(start) : to_samples(end)] += voice(F)[
-            : to_samples(end) - to_samples(start)
-        ]
-    return sound
-
-
 def roles(result):
     return [
         next(role for role in Role if c.reason == f"This track is {role}.") for c in result.channels
@@ -63,7 +52,7 @@ def film_of(tmp_path, *tracks):
     [
         (lambda: TrackToWrite(commentary(), flags=("comment",)), Role.COMMENTARY),
         (lambda: TrackToWrite(commentary(), title="Audiokommentar"), Role.COMMENTARY),
-        (lambda: TrackToWrite(description(), flags=("visual_impaired",)), Role.DESCRIPTION),
+        (lambda: TrackToWrite(described(), flags=("visual_impaired",)), Role.DESCRIPTION),
         (commentary, Role.UNRELATED),
         (lambda: dub(cast={F: M}) + 0.1 * scene(), Role.VOICE_OVER),
         (lambda: TrackToWrite(scene(), "ac3", 48_000), Role.DUPLICATE),
@@ -77,7 +66,7 @@ def test_tracks_that_are_left_out_change_nothing(extra, role, tmp_path):
 
 
 def test_untagged_audio_description_is_left_out(tmp_path):
-    result = analyse(film_of(tmp_path, scene(), description()))
+    result = analyse(film_of(tmp_path, scene(), described()))
     assert [channel.used for channel in result.channels] == [True, False]
 
 
@@ -121,7 +110,7 @@ def test_an_untagged_commentary_in_first_place_is_not_the_original(tmp_path):
     assert roles(result) == [Role.UNRELATED, Role.ORIGINAL, Role.DUB]
 
 
-def test_with_a_track_for_each_loudspeaker_the_one_with_dialogue_is_the_original(tmp_path):
+def test_a_track_without_dialogue_is_not_the_original(tmp_path):
     result = analyse(film_of(tmp_path, noise(len(scene()), 0.05), silence(40), scene()))
     assert result.original == 2
     assert "Track 2 is taken as the original" in result.warnings[0]
@@ -138,11 +127,10 @@ def test_the_papers_combinations_and_the_users_choices(tmp_path):
     film = film_of(
         tmp_path, surround(scene(), back=noise(len(scene()), 0.01)), surround(dub()), dub(2)
     )
-    info = probe(film)
-    heard = detect_speech(film, info, info.tracks, DEFAULT)
+    detection = detect(film, DEFAULT)
 
     def used(**settings):
-        result = fuse(heard, info.declared_duration, DEFAULT.segmenter, FusionSettings(**settings))
+        result = conclude(detection, FusionSettings(**settings))
         assert result.totals.female_share == pytest.approx(TRUE_SHARE, abs=0.04)
         return " ".join(f"{c.channel.track}{c.channel.mix[0]}" for c in result.channels if c.used)
 

@@ -107,11 +107,10 @@ def test_a_range_past_the_end_and_no_range(browser_client, film):
     assert browser_client.get(url).getvalue() == film.path.read_bytes()
 
 
-def test_the_preview_is_on_the_films_clock(analysed, run_jobs):
+def test_the_preview_is_on_the_films_clock(analysed):
     film = analysed(TrackToWrite(silence(45), flags=("comment",)), TrackToWrite(scene(), start=3))
-    assert not film.has_preview
-    run_jobs("preview")
-    assert Movie.objects.get().has_preview
+    assert film.has_preview
+    assert not film.preview_job  # the analysis wrote it, from the sound that it decoded
     preview = read_mono(storage.path_of(film.preview_files[0]))[48_000:][: len(scene())]
     assert np.corrcoef(preview, scene()[: len(preview)])[0, 1] > 0.9
 

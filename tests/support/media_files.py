@@ -15,7 +15,7 @@ from av.stream import Disposition
 from ml.arrays import Floats
 from ml.clock import SAMPLE_RATE
 
-LAYOUTS = {1: "mono", 2: "stereo", 6: "5.1", 8: "7.1"}
+LAYOUTS = {1: "mono", 2: "stereo", 4: "quad", 6: "5.1", 8: "7.1"}
 BITS_PER_SPEAKER = 64_000
 
 
@@ -30,12 +30,20 @@ class TrackToWrite:
     start: float = 0
     gap: tuple[float, float] = (0, 0)  # packets of this time are left out
     bit_rate: int | None = None
+    layout: str = ""  # such as "FL", to label a mono stream
 
 
 def write_film(
-    path: Path, tracks: Sequence[TrackToWrite], video_codec: str = "", container: str | None = None
+    path: Path,
+    tracks: Sequence[TrackToWrite],
+    video_codec: str = "",
+    container: str | None = None,
+    title: str = "",
+    **options: str,
 ) -> Path:
-    with av.open(path, "w", format=container) as output:
+    """`options` are those of FFmpeg's muxer."""
+    with av.open(path, "w", format=container, container_options=options) as output:
+        output.metadata.update({"title": title} if title else {})
         sources = []
         if video_codec:
             seconds = max(t.start + t.signals.shape[-1] / SAMPLE_RATE for t in tracks)
@@ -43,8 +51,9 @@ def write_film(
             sources.append(_picture_packets(picture, seconds))
         for track in tracks:
             signals = np.atleast_2d(track.signals)
+            layout = track.layout or LAYOUTS[len(signals)]
             stream: Any = output.add_stream(
-                track.codec, track.rate, {"strict": "experimental"}, layout=LAYOUTS[len(signals)]
+                track.codec, track.rate, {"strict": "experimental"}, layout=layout
             )
             stream.cctx.bit_rate = track.bit_rate or BITS_PER_SPEAKER * len(signals)
             tags = {"language": track.language, "title": track.title}
@@ -64,7 +73,7 @@ def _sound_packets(stream: Any, track: TrackToWrite, signals: Floats) -> Iterato
         block = resampler.resample_chunk(part, last=at + len(part) == signals.shape[1])
         if len(block):
             interleaved = np.clip(block, -1, 1).reshape(1, -1)
-            frame = av.AudioFrame.from_ndarray(interleaved, "flt", LAYOUTS[len(signals)])
+            frame = av.AudioFrame.from_ndarray(interleaved, "flt", stream.cctx.layout)
             frame.sample_rate, frame.time_base, frame.pts = (
                 track.rate,
                 Fraction(1, track.rate),

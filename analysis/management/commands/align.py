@@ -9,8 +9,7 @@ from ml.cue_labels import with_unknown
 from ml.errors import InputError
 from ml.formats.subtitles import read_subtitles
 from ml.formats.writers import write_csv
-from ml.media.probe import probe
-from ml.pipeline import readable_tracks
+from ml.speech.detection import find_tracks
 from ml.timeline import flattened
 
 
@@ -26,9 +25,9 @@ class Command(BaseCommand):
 
     def handle(self, *args: Any, film: Path, subtitles: Path, out: Path, **options: Any) -> None:
         try:
-            (track,) = readable_tracks(probe(film), options["track"])
+            (track,) = find_tracks(film).only(options["track"]).tracks
             cues = read_subtitles(subtitles.read_bytes())
-            found = list(Aligner().align(film, track.index, cues))
+            found = list(Aligner().align(film, track, cues))
             if not any(found):
                 raise InputError(
                     "No cue's words were heard. Are the subtitles English and in time?"

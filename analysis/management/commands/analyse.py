@@ -12,9 +12,10 @@ from ml.errors import InputError
 from ml.formats.summary import summary
 from ml.formats.writers import speech_only, write_csv
 from ml.fusion.settings import FusionSettings, Method
+from ml.media.layouts import Layout
 from ml.pipeline import analyse
 from ml.speech.system import System
-from ml.systems import SYSTEMS, from_file
+from ml.systems import SYSTEMS, from_file, usual_method
 
 
 class Command(BaseCommand):
@@ -32,6 +33,15 @@ class Command(BaseCommand):
         parser.add_argument("--track", type=int, help="hear only this audio track, counted from 0")
         parser.add_argument(
             "--fusion", choices=[m.value for m in Method], help="default: the system's own"
+        )
+        parser.add_argument(
+            "--layout",
+            choices=[layout.value for layout in Layout],
+            default=Layout.AUTOMATIC,
+            help="how the file's channels make up tracks; default: worked out from the file",
+        )
+        parser.add_argument(
+            "--every-channel", action="store_true", help="analyse a long film's dubs whole"
         )
 
     def handle(self, *args: Any, files: list[Path], out: Path, **options: Any) -> None:
@@ -59,7 +69,11 @@ class Command(BaseCommand):
     def _analyse(
         self, file: Path, system: System, out: Path, stem: str, options: dict[str, Any]
     ) -> None:
-        settings = FusionSettings(Method(options["fusion"])) if options["fusion"] else None
+        settings = FusionSettings(
+            Method(options["fusion"] or usual_method(system.name)),
+            layout=Layout(options["layout"]),
+            every_channel=options["every_channel"],
+        )
         fusion = analyse(file, system, options["track"], settings)
         about = {
             "file": file.name,

@@ -19,6 +19,7 @@ NAMES = [
     "dashboards",
     "faults",
     "fusion",
+    "reading",
     "papers",
     "speed",
     "sync",

@@ -1,0 +1,134 @@
+"""Whether two signals are sides of one programme, or hold speech of their own.
+
+Their likeness cannot tell: two languages may share loud music, and one voice may lie under wide
+music. So each is cut down to what the other lacks, and the question is whether that is speech.
+"""
+
+from collections.abc import Callable
+from enum import Enum, auto
+from functools import cached_property
+
+import numpy as np
+
+from ml.arrays import Floats, Mask, correlations, moving_sum
+from ml.clock import FRAME_RATE, SAMPLES_PER_FRAME
+
+# From samples to whether each of their frames holds speech.
+SpeechFinder = Callable[[Floats], Mask]
+
+LOUDER = 4.0  # times the other's power, for a sound to be a signal's own
+OWN_SHARE = 0.1  # of an excerpt's power at some moment; less is not worth the model's time
+ENOUGH = FRAME_RATE  # frames; less speech proves nothing
+_HOP = SAMPLES_PER_FRAME
+_WINDOW = np.sqrt(np.hanning(2 * _HOP + 1)[:-1]).astype(np.float32)
+_SPEECH_BINS = slice(8, 320)  # 100 Hz to 4 kHz
+
+
+class Relation(Enum):
+    SAME = auto()  # any speech in both is the same speech
+    ADDS = auto()  # one has the other's speech, and more
+    TURNS = auto()  # they take turns: a microphone for each speaker, or a narrator alone
+    OVERLAPS = auto()  # they sometimes speak at once
+    CLASHES = auto()  # they speak at once as often as strangers would, or more
+
+
+class Signal:
+    def __init__(self, excerpts: Floats, find_speech: SpeechFinder) -> None:
+        """`excerpts` is (excerpts, samples), each a whole number of frames."""
+        self.excerpts = excerpts
+        self.find_speech = find_speech
+        self.power = float(np.square(excerpts).mean()) if excerpts.size else 0.0
+
+    @cached_property
+    def speech(self) -> Mask:
+        return self.find_speech(self.excerpts.ravel())
+
+    @property
+    def speaks(self) -> bool:
+        return bool(self.power and self.speech.sum() >= ENOUGH)
+
+    @property
+    def is_bass(self) -> bool:
+        power = np.square(np.abs(_spectra(self.excerpts))).sum(axis=(0, 1))
+        return bool(power[20:].sum() < 0.02 * power.sum())  # from 250 Hz
+
+
+def compare(one: Signal, other: Signal) -> Relation:
+    """The model is asked only as far as the cheaper evidence leaves the answer open."""
+    if not (one.power and other.power) or np.array_equal(one.excerpts, other.excerpts):
+        return Relation.SAME
+    spectra = [_spectra(signal.excerpts) for signal in (one, other)]
+    ours, theirs = (_smoothed_power(spectrum) for spectrum in spectra)
+    own = [
+        _own_speech(spectra[0], ours, theirs, one.find_speech),
+        _own_speech(spectra[1], theirs, ours, one.find_speech),
+    ]
+    if max(speech.sum() for speech in own) < ENOUGH or not (one.speaks and other.speaks):
+        return Relation.SAME
+    own = [own[0] & one.speech, own[1] & other.speech]
+    at_once = (own[0] & own[1]).sum()
+    if at_once >= ENOUGH and _in_step(ours, theirs, own[0] & own[1]) > 0.6:
+        return Relation.SAME  # in a room's echo, two microphones get different tones of one voice
+    by_chance = own[0].sum() * own[1].mean()
+    is_mostly_own = at_once > 0.3 * (one.speech & other.speech).sum()
+    if at_once >= 2 * ENOUGH and at_once > 0.6 * by_chance and is_mostly_own:
+        return Relation.CLASHES
+    if at_once >= ENOUGH and at_once > 0.3 * by_chance:
+        return Relation.OVERLAPS
+    # A voice that is panned to one side is still heard on the other.
+    alone = [
+        (speech & (moving_sum(opposite.speech, FRAME_RATE // 4) == 0)).sum() >= ENOUGH
+        for speech, opposite in zip(own, (other, one), strict=True)
+    ]
+    return (Relation.SAME, Relation.ADDS, Relation.TURNS)[sum(alone)]
+
+
+def is_stereo(one: Signal, other: Signal, relation: Relation) -> bool:
+    """Whether the sound between the lines shows two sides, whatever the voices do.
+
+    A narrator alone has none of the film's sound, and a described film has just the same.
+    """
+    pauses = np.repeat(moving_sum(one.speech | other.speech, FRAME_RATE // 4) == 0, _HOP)
+    ours, theirs = (signal.excerpts.ravel()[pauses] for signal in (one, other))
+    energies = np.square(ours).sum(), np.square(theirs).sum()
+    if min(energies) <= 1e-3 * pauses.sum() * max(one.power, other.power):
+        return False
+    likeness = abs((ours * theirs).sum()) / np.sqrt(energies[0] * energies[1])
+    return bool(likeness < 0.85 if relation is Relation.ADDS else likeness > 0.3)
+
+
+def _spectra(excerpts: Floats) -> Floats:
+    """(excerpts, frames, bins), complex."""
+    padded = np.pad(excerpts, ((0, 0), (0, _HOP)))
+    windows = np.lib.stride_tricks.sliding_window_view(padded, 2 * _HOP, axis=1)[:, ::_HOP]
+    return np.fft.rfft(windows * _WINDOW)  # type: ignore[return-value]
+
+
+def _smoothed_power(spectra: Floats) -> Floats:
+    """Smoothed, since a room's echo alone makes two microphones differ from bin to bin."""
+    power = np.square(np.abs(spectra))
+    for axis in (1, 2):
+        power = power + np.roll(power, 1, axis) + np.roll(power, -1, axis)
+    return power / (power[..., _SPEECH_BINS].mean() + 1e-30)
+
+
+def _in_step(ours: Floats, theirs: Floats, frames: Mask) -> float:
+    """How alike the two signals' syllables are in these frames, in a dozen broad bands."""
+    levels = []
+    for power in (ours, theirs):
+        bands = np.log(power[..., _SPEECH_BINS].reshape(len(frames), 12, -1).sum(axis=2) + 1e-3)
+        changes = (bands - np.roll(bands, 3, axis=0))[frames]
+        levels.append((changes - changes.mean(axis=0)).ravel())
+    return float(correlations(levels[0], levels[1], 0)[0])
+
+
+def _own_speech(spectra: Floats, power: Floats, rival: Floats, find_speech: SpeechFinder) -> Mask:
+    is_own = power > LOUDER * rival
+    whole, own = (part[..., _SPEECH_BINS].sum(axis=2) for part in (power, power * is_own))
+    stands_out = (own > OWN_SHARE * whole) & (own > 1e-3 * whole.mean())
+    speech = np.zeros(stands_out.shape, bool)
+    if (worthwhile := stands_out.sum(axis=1) >= ENOUGH // 2).any():
+        windows = np.fft.irfft((spectra * is_own)[worthwhile]) * _WINDOW
+        samples = windows[..., :_HOP] + np.roll(windows[..., _HOP:], 1, axis=1)
+        speech[worthwhile] = find_speech(samples.ravel()).reshape(len(samples), -1)
+    return speech.ravel()

@@ -1,0 +1,67 @@
+"""A track is one programme's sound, however the file spreads it over streams."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass, replace
+from typing import Any, NamedTuple
+
+from ml.channels import Channel, Mix
+from ml.media.mixing import has_centre
+from ml.records import from_mapping
+
+
+class Source(NamedTuple):
+    stream: int  # its position among the audio streams, as FFmpeg lists them
+    signal: int | None = None  # None: all of them, even if their number changes midway
+
+
+@dataclass(frozen=True)
+class Track:
+    index: int  # from 0
+    codec: str = ""  # empty when there is no decoder for it
+    sample_rate: int = 0
+    speakers: tuple[str, ...] = ()
+    language: str = ""  # BCP 47
+    title: str = ""
+    flags: tuple[str, ...] = ()  # FFmpeg's dispositions: default, original, comment...
+    declared_end: float | None = None
+    sources: tuple[Source, ...] = (Source(0),)  # one whole stream, or a signal for each speaker
+    is_alternative: bool = False  # another way to read sound that other tracks hold too
+
+    @classmethod
+    def from_dict(cls, stored: Mapping[str, Any]) -> Track:
+        track = from_mapping(cls, stored)
+        sources = tuple(Source(*source) for source in track.sources)
+        return replace(
+            track, speakers=tuple(track.speakers), flags=tuple(track.flags), sources=sources
+        )
+
+    @property
+    def channels(self) -> list[Channel]:
+        if not self.codec:
+            return []
+        mixes = list(Mix) if has_centre(self.speakers) else [Mix.MONO]
+        return [Channel(self.index, mix) for mix in mixes]
+
+    @property
+    def is_whole_stream(self) -> bool:
+        return self.sources[0].signal is None
+
+    @property
+    def signals(self) -> tuple[Source, ...]:
+        """The source of each speaker."""
+        if not self.is_whole_stream:
+            return self.sources
+        return tuple(Source(self.sources[0].stream, n) for n in range(len(self.speakers)))
+
+    def overlaps(self, other: Track) -> bool:
+        return not set(self.signals).isdisjoint(other.signals)
+
+
+FIRST_STREAM = Track(0)  # of a plain file
+
+
+def layout_name(speakers: tuple[str, ...] | list[str]) -> str:
+    count = len(speakers)
+    if "LFE" in speakers:
+        return f"{count - 1}.1"
+    return {0: "", 1: "mono", 2: "stereo"}.get(count, f"{count}-channel")
