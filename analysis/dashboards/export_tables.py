@@ -70,7 +70,7 @@ FILM_COLUMNS = dict(
             Column("Reasons to take a look, separated by |", lambda film: "|".join(flags_of(film))),
         ),
         ("imdb_id", Column("IMDb id", lambda film: film.imdb_id)),
-        ("series", Column("The series of an episode", lambda film: film.series)),
+        ("series", Column("The series of an episode", lambda film: str(film.series or ""))),
         (
             "edition_of",
             Column("The film_id of which this is another edition", lambda film: film.edition_of_id),
@@ -91,6 +91,15 @@ FILM_COLUMNS = dict(
             ),
         ),
         _result("system_version", "Films with the same system and version were measured alike"),
+        ("season", Column("The season of an episode", lambda film: film.season)),
+        ("episode", Column("An episode's number in its season", lambda film: film.episode)),
+        (
+            "collections",
+            Column(
+                "Collections, separated by |",
+                lambda film: "|".join(map(str, film.collections.all())),
+            ),
+        ),
     ]
 )
 LEFT_OUT = "left_out_because"
@@ -111,13 +120,17 @@ def film_rows(table: FilmTable) -> Rows:
     yield [*FILM_COLUMNS, LEFT_OUT, *(_heading(field) for field in fields)]
     films = (
         with_flags(table.films)
-        .select_related("result__analysis")
-        .prefetch_related("genres", "facts", "result__checks")
+        .select_related("result__analysis", "series")
+        .prefetch_related("genres", "collections", "facts", "result__checks")
     )
     for film in films.order_by("pk").iterator(500):
-        facts = {fact.field_id: fact.value for fact in film.facts.all()}
+        facts = film.field_values()
         own = [column.read(film) for column in FILM_COLUMNS.values()]
-        yield [*own, table.left_out.get(film.pk, ""), *(facts.get(field.pk) for field in fields)]
+        yield [
+            *own,
+            table.left_out.get(film.pk, ""),
+            *("|".join(facts[field.pk]) or None for field in fields),
+        ]
 
 
 def segment_rows(table: FilmTable) -> Rows:

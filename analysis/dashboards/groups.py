@@ -60,7 +60,7 @@ def split(
         )
         pairs = ((pk, selection.names[by].get(other, "")) for pk, other in links)
     elif by == "series":
-        pairs = table.films.values_list("pk", "series")
+        pairs = table.films.values_list("pk", "series__name")
     elif by == "film":
         ids = table.ids[:most_films].tolist()
         titles = Movie.objects.only("title", "year").in_bulk(ids)

@@ -44,11 +44,10 @@ class Selection(forms.Form):
             return Movie.objects.none()
         given = self.cleaned_data
         lookups = {
-            "q": "title__icontains",
             "year_from": "year__gte",
             "year_to": "year__lte",
         }
-        films = Movie.objects.filter(
+        films = Movie.objects.search(given["q"]).filter(
             **{to: given[key] for key, to in lookups.items() if given[key] not in (None, "")}
         )
         for key in ("genre", "collection"):

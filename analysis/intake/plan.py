@@ -13,10 +13,11 @@ from analysis.intake.copies import same_film
 from analysis.intake.extras import extras_among
 from analysis.intake.folders import attach_subtitles, find_films
 from analysis.intake.matching import FilmIndex, Found
-from analysis.models import Field, Genre, Movie, User
+from analysis.models import Field, Genre, Movie, Series, User
 from analysis.results.jobs import start_analysis
 from ml.formats.film_sheet import SheetRow
 from ml.hashes import sha256_of
+from ml.words import title_key
 
 
 @dataclass
@@ -155,7 +156,8 @@ def _describe(movie: Movie, row: SheetRow) -> None:
         "year": row.year,
         "imdb_id": row.imdb_id,
         "stated_minutes": row.minutes,
-        "series": row.series,
+        "series": row.series and Series.named(row.series),
+        "title_key": title_key(row.title),
     }
     Movie.objects.filter(pk=movie.pk).update(
         **{name: value for name, value in stated.items() if value}

@@ -12,7 +12,7 @@ from analysis.dashboards.dashboard import Dashboard
 from analysis.films.flags import flags_of, with_flags
 from analysis.films.removal import delete_film, remove_media
 from analysis.library.forms import BulkForm
-from analysis.models import Analysis, AnnotationSet, Collection, Movie
+from analysis.models import Analysis, AnnotationSet, Collection, Movie, Series
 from analysis.pages.access import MANAGER, VIEWER, allow
 from analysis.results.jobs import WHY_NOT_STARTED, start_analysis
 
@@ -75,7 +75,7 @@ def bulk(request: HttpRequest) -> HttpResponse:
         for collection in Collection.objects.filter(name__iexact=name):
             collection.movies.remove(*films)
     elif action == "series":
-        films.update(series=name)
+        films.update(series=Series.named(name) if name else None)
     elif action in ("remove_media", "delete"):
         for film in films:
             (delete_film if action == "delete" else remove_media)(film)

@@ -3,10 +3,11 @@
 from analysis.models.accounts import Token, User
 from analysis.models.analyses import Analysis, ChannelResult
 from analysis.models.evaluation import Evaluation
-from analysis.models.films import AllowedFolder, AudioTrack, Collection, Fact, Field, Genre, Movie
-from analysis.models.intake import Upload
+from analysis.models.films import AllowedFolder, AudioTrack, Movie, Part
+from analysis.models.intake import Intake, KnownHash, Sheet, SheetRow, Upload
 from analysis.models.jobs import Job
 from analysis.models.labels import Annotation, AnnotationSet, Edit
+from analysis.models.names import Collection, Fact, Field, Genre, Series
 from analysis.models.reports import Study
 from analysis.models.results import ChannelVerdict, Prediction, Result
 from analysis.models.spotchecks import Answer, Clip, SpotCheck
@@ -30,10 +31,16 @@ __all__ = [
     "Fact",
     "Field",
     "Genre",
+    "Intake",
     "Job",
+    "KnownHash",
     "Movie",
+    "Part",
     "Prediction",
     "Result",
+    "Series",
+    "Sheet",
+    "SheetRow",
     "SpotCheck",
     "Study",
     "Subtitle",

@@ -5,6 +5,8 @@ from typing import Any, get_type_hints
 
 from django.db import models
 
+from ml.words import fold
+
 
 class RecordsField(models.JSONField):
     """A list of named tuples or dataclasses, stored as a column of values under each field's name.
@@ -50,3 +52,23 @@ class RecordsField(models.JSONField):
 
 def _stored(value: Any) -> Any:
     return value.to_json() if hasattr(value, "to_json") else value
+
+
+class FoldedField(models.TextField):
+    """Another field without case or accents, so that every database searches it alike."""
+
+    def __init__(self, of: str, folding: Callable[[str], str] = fold) -> None:
+        super().__init__(default="", editable=False)
+        self._of, self._folding = of, folding
+
+    def pre_save(self, model_instance: models.Model, add: bool) -> str:
+        folded = self._folding(getattr(model_instance, self._of))
+        setattr(model_instance, self.attname, folded)
+        return folded
+
+    def deconstruct(self) -> Any:
+        name, _, arguments, options = super().deconstruct()
+        return name, "django.db.models.TextField", arguments, options
+
+    def clone(self) -> Any:
+        return models.TextField(**self.deconstruct()[3])

@@ -1,19 +1,23 @@
+from collections import defaultdict
 from functools import cached_property
 from pathlib import Path
-from typing import TYPE_CHECKING, Self
+from typing import TYPE_CHECKING, Any, Self
 
 from django.conf import settings
 from django.conf.locale import LANG_INFO
 from django.core.exceptions import ValidationError
 from django.core.validators import MaxValueValidator, MinValueValidator, RegexValidator
 from django.db import models
-from django.db.models.functions import Lower
+from django.db.models import Q
 from django.urls import reverse
 
 from analysis import storage
+from analysis.models.fields import FoldedField
+from analysis.models.names import Collection, Genre, Series
 from ml.formats.writers import speech_only
 from ml.media.tracks import FIRST_STREAM, Track, layout_name
 from ml.segments import Segment
+from ml.words import fold, title_key
 
 if TYPE_CHECKING:
     from analysis.models.jobs import Job
@@ -28,40 +32,60 @@ def language_name(code: str) -> str:
     return str(known.get("name", code)) if known else code
 
 
-class Named(models.Model):
-    name = models.CharField(max_length=100)
+class Source(models.TextChoices):
+    """Who gave a detail. One that nobody gave was read from the file's name or tags."""
+
+    SHEET = "sheet"
+    PERSON = "person"
+
+
+class FileState(models.TextChoices):
+    """As the last look at its folder found it."""
+
+    FINE = ""
+    MISSING = "missing"
+    CHANGED = "changed"  # and not yet analysed again
+
+
+class MediaFile(models.Model):
+    file = models.TextField(
+        blank=True,
+        editable=False,
+        help_text="Within the media folder, or absolute if read in place.",
+    )
+    file_name = models.CharField(max_length=255, editable=False, help_text="As the user named it.")
+    size = models.BigIntegerField(default=0, editable=False, db_index=True)
+    modified = models.BigIntegerField(
+        default=0, editable=False, help_text="In ns. With its size, it marks a file with no hash."
+    )
+    sha256 = models.CharField(max_length=64, null=True, editable=False)  # noqa: DJ001
 
     class Meta:
         abstract = True
-        ordering = [Lower("name")]
-        constraints = [models.UniqueConstraint(Lower("name"), name="%(class)s_named_once")]
-
-    def __str__(self) -> str:
-        return self.name
-
-    @classmethod
-    def named(cls, name: str) -> Self:
-        """The same one in any letter case. Compared here, as SQLite folds only ASCII."""
-        known = {row.name.casefold(): row for row in cls._default_manager.all()}
-        return known.get(name.casefold()) or cls._default_manager.create(
-            name=name[0].upper() + name[1:]
-        )
 
 
-class Genre(Named):
-    pass
+class MovieQuerySet(models.QuerySet["Movie"]):
+    def search(self, text: str) -> Self:
+        """Those with every word in their title or file name, whatever the case and accents."""
+        films = self
+        for word in fold(text).split()[:20]:
+            named = Series.objects.filter(key__contains=word)
+            films = films.filter(
+                Q(title_key__contains=word) | Q(name_key__contains=word) | Q(series__in=named)
+            )
+        return films
 
 
-class Collection(Named):
-    pass
+class Movie(MediaFile):
+    """One edition of a work, which is a film or an episode. `work_id` is the same for all of them.
 
+    One without a file is a sheet row that awaits one, or has had its media removed. One in
+    `parts` has the first part's file, their total size, and a digest of their hashes.
+    """
 
-class Field(Named):
-    """An extra column of a spreadsheet, by which films can be filtered and grouped."""
-
-
-class Movie(models.Model):
     title = models.CharField(max_length=300)
+    title_key = FoldedField("title", title_key)
+    name_key = FoldedField("file_name")
     year = models.PositiveSmallIntegerField(
         null=True, blank=True, validators=[MinValueValidator(1880), MaxValueValidator(2100)]
     )
@@ -72,7 +96,11 @@ class Movie(models.Model):
         blank=True,
         validators=[RegexValidator(r"^tt\d{7,10}$", "Write it like tt0113277.")],
     )
-    series = models.CharField(max_length=300, blank=True, help_text="For an episode.")
+    series = models.ForeignKey(
+        Series, models.SET_NULL, null=True, blank=True, related_name="episodes"
+    )
+    season = models.PositiveSmallIntegerField(null=True, blank=True)
+    episode = models.PositiveSmallIntegerField(null=True, blank=True)
     collections = models.ManyToManyField(Collection, blank=True, related_name="movies")
     edition_of = models.ForeignKey(
         "self",
@@ -82,22 +110,19 @@ class Movie(models.Model):
         related_name="editions",
         help_text="Editions of one film count once in dashboards.",
     )
+    different_from = models.ManyToManyField(
+        "self", editable=False, help_text="Films that a person has said are not its editions."
+    )
     is_dub = models.BooleanField("This copy is a dub, with no original track", default=False)
     stated_minutes = models.FloatField("Running time on record, in minutes", null=True, blank=True)
     notes = models.TextField(blank=True)
+    sources = models.JSONField(default=dict, editable=False, help_text="Each detail's `Source`.")
     added = models.DateTimeField(auto_now_add=True)
     added_by = models.ForeignKey(
         settings.AUTH_USER_MODEL, models.SET_NULL, null=True, editable=False, related_name="+"
     )
 
-    # A film without a file is a sheet row that awaits one, or has had its media removed.
-    file = models.TextField(
-        blank=True,
-        editable=False,
-        help_text="Within the media folder, or absolute if read in place.",
-    )
-    file_name = models.CharField(max_length=255, editable=False, help_text="As the user named it.")
-    size = models.BigIntegerField(default=0, editable=False, db_index=True)
+    file_state = models.CharField(max_length=7, choices=FileState, default="", editable=False)
     # A file read in place gets its hash from the worker, which has to read it anyway.
     sha256 = models.CharField(max_length=64, unique=True, null=True, editable=False)  # noqa: DJ001
     container = models.CharField(max_length=20, blank=True, editable=False)
@@ -110,14 +135,34 @@ class Movie(models.Model):
     )
     preview_track = models.PositiveSmallIntegerField(null=True, editable=False)
 
+    objects = MovieQuerySet.as_manager()
+
     class Meta:
         verbose_name = "film"
+        indexes = [
+            models.Index(fields=["title_key"], name="film_by_title"),
+            models.Index(fields=["imdb_id"], name="film_by_imdb_id"),
+        ]
 
     def __str__(self) -> str:
         return f"{self.title} ({self.year})" if self.year else self.title
 
+    def save(self, *args: Any, update_fields: Any = None, **kwargs: Any) -> None:
+        if update_fields is not None:
+            keys = {"title": "title_key", "file_name": "name_key"}
+            update_fields = {*update_fields, *(keys[n] for n in update_fields if n in keys)}
+        super().save(*args, update_fields=update_fields, **kwargs)
+
     def get_absolute_url(self) -> str:
         return reverse("film", args=[self.pk])
+
+    @property
+    def work_id(self) -> int:
+        return self.edition_of_id or self.pk
+
+    @property
+    def files(self) -> list[MediaFile]:
+        return list(self.parts.all()) or [self]
 
     @property
     def path(self) -> Path:
@@ -135,6 +180,13 @@ class Movie(models.Model):
     @property
     def has_preview(self) -> bool:
         return self.result is not None and self.preview_track == self.result.original_track
+
+    def field_values(self) -> defaultdict[int, list[str]]:
+        """By field. Uses prefetched rows."""
+        values = defaultdict(list)
+        for fact in sorted(self.facts.all(), key=lambda fact: fact.pk):
+            values[fact.field_id].append(fact.value)
+        return values
 
     def found_speech(self) -> list[Segment]:
         return speech_only(self.result.predictions.segments()) if self.result else []
@@ -168,17 +220,17 @@ class Movie(models.Model):
         return list(self.jobs.all())
 
 
-class Fact(models.Model):
-    movie = models.ForeignKey(Movie, models.CASCADE, related_name="facts")
-    field = models.ForeignKey(Field, models.CASCADE, related_name="facts")
-    value = models.CharField(max_length=300)
-    number = models.FloatField(null=True, editable=False, help_text="The value, if it is a number.")
+class Part(MediaFile):
+    """One of the files of a film that is in several."""
+
+    movie = models.ForeignKey(Movie, models.CASCADE, related_name="parts")
+    number = models.PositiveSmallIntegerField()
 
     class Meta:
-        constraints = [models.UniqueConstraint(fields=["field", "movie"], name="fact_stated_once")]
+        ordering = ["number"]
 
     def __str__(self) -> str:
-        return f"{self.field}: {self.value}"
+        return self.file_name
 
 
 class AllowedFolder(models.Model):

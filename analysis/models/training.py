@@ -5,8 +5,8 @@ from django.db.models.functions import Lower
 from django.urls import reverse
 
 from analysis.models.fields import RecordsField
-from analysis.models.films import Collection
 from analysis.models.jobs import Job
+from analysis.models.names import Collection
 from ml.scoring.confusion import Confusion
 
 

@@ -20,6 +20,7 @@ from ml.media.tracks import Track
 from ml.pipeline import conclude, detect
 from ml.speech.detection import find_tracks
 from ml.systems import usual_method
+from ml.words import title_key
 
 
 def analyse(job: RunningJob, system: str, for_comparison: bool) -> None:
@@ -90,5 +91,7 @@ def _describe(movie: Movie, info: MediaInfo) -> None:
         # Tags can improve on the file name, but never on what the user has typed meanwhile.
         title, year = suggest(movie.file_name)
         better_title, better_year = suggest(movie.file_name, info.title, info.year)
-        row.filter(title=title, year=year).update(title=better_title, year=better_year)
+        row.filter(title=title, year=year).update(
+            title=better_title, title_key=title_key(better_title), year=better_year
+        )
     row.update(container=info.container, video_codec=info.video_codec)

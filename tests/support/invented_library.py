@@ -65,6 +65,7 @@ def invent_films(count: int, segments_each: int = 0, seed: int = 0) -> None:
         for index in rng.choice(len(genres), rng.integers(1, 4), replace=False)
     )
     director, budget = Field.named("Director"), Field.named("Budget")
+    Field.objects.filter(pk=budget.pk).update(kind="number")
     budgets = rng.integers(1, 200, count).tolist()
     Fact.objects.bulk_create(
         Fact(movie=m, field=director, value=("Woman", "Man")[rng.random() > 0.2]) for m in movies
