@@ -7,6 +7,7 @@ import numpy as np
 from joblib import Parallel, delayed
 from numpy.random import Generator
 
+from benchmarks import lasting_checks
 from benchmarks.bench import Bench
 from ml.arrays import Floats
 from ml.formats.labels import read_labels
@@ -29,6 +30,7 @@ Setting = tuple[
 
 
 def main(bench: Bench) -> None:
+    lasting_checks.measure(bench)
     rng = np.random.default_rng(0)
     biased = list(_with_biased_predictions(bench, rng))
     settings = [

@@ -47,7 +47,7 @@ def list_films(
     return (
         selection.select()
         .select_related("result__analysis")
-        .prefetch_related("genres", "jobs", "result__checks")
+        .prefetch_related("genres", "jobs")
         .order_by("pk")
     )
 

@@ -5,6 +5,7 @@ from ninja import Schema
 
 from analysis.models import Movie, Result
 from analysis.results.jobs import FUSION
+from analysis.spotchecks.listening import checked_film
 from ml.statistics import Estimate
 
 
@@ -34,11 +35,11 @@ class ResultOut(Schema):
 
     @staticmethod
     def resolve_spot_check(result: Result) -> str:
-        return "checked" if result.spot_check else "not checked"
+        return "checked" if checked_film(result.analysis.movie_id).is_checked else "not checked"
 
     @staticmethod
     def resolve_corrected_share(result: Result) -> Estimate | None:
-        return result.spot_check.share if result.spot_check else None
+        return checked_film(result.analysis.movie_id).share
 
 
 class AnalysisOut(Schema):

@@ -1,16 +1,16 @@
 """Tidy tables, one row a film or one a segment, produced row by row."""
 
 from collections.abc import Callable, Iterator, Sequence
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 from analysis.dashboards.table import FilmTable
 from analysis.films.flags import flags_of, with_flags
-from analysis.models import Field, Movie
+from analysis.models import Field
 
 
 class Column(NamedTuple):
     meaning: str
-    read: Callable[[Movie], object]
+    read: Callable[[Any], object]  # of a film, with its flags and `checked`
 
 
 def _result(name: str, meaning: str) -> tuple[str, Column]:
@@ -18,9 +18,8 @@ def _result(name: str, meaning: str) -> tuple[str, Column]:
 
 
 def _corrected(name: str, meaning: str, part: int) -> tuple[str, Column]:
-    def read(film: Movie) -> float | None:
-        check = film.result.spot_check if film.result else None
-        return check.share[part] if check and check.share else None
+    def read(film: Any) -> float | None:
+        return film.checked.share[part] if film.checked.share else None
 
     return name, Column(meaning, read)
 
@@ -42,7 +41,7 @@ FILM_COLUMNS = dict(
             "spot_check",
             Column(
                 "Whether a person has listened to a random sample",
-                lambda film: "checked" if film.result and film.result.spot_check else "not checked",
+                lambda film: "checked" if film.checked.is_checked else "not checked",
             ),
         ),
         _corrected("corrected_share", "The women's share, corrected by that sample", 0),
@@ -121,9 +120,10 @@ def film_rows(table: FilmTable) -> Rows:
     films = (
         with_flags(table.films)
         .select_related("result__analysis", "series")
-        .prefetch_related("genres", "collections", "facts", "result__checks")
+        .prefetch_related("genres", "collections", "facts")
     )
     for film in films.order_by("pk").iterator(500):
+        film.checked = table.listening.of([film.pk])  # type: ignore[attr-defined]
         facts = film.field_values()
         own = [column.read(film) for column in FILM_COLUMNS.values()]
         yield [

@@ -9,8 +9,9 @@ from typing import NamedTuple
 import numpy as np
 from django.db.models import QuerySet
 
-from analysis.models import Movie, SpotCheck
+from analysis.models import Movie
 from analysis.sample import SAMPLE_SHA256
+from analysis.spotchecks.listening import Checked, Listening
 from ml import statistics
 from ml.arrays import Floats, Integers
 from ml.statistics import Estimate
@@ -91,7 +92,6 @@ class FilmTable:
 
         self.ids: Integers = column("pk").astype(int)
         self.years = column("year")  # NaN where unknown
-        self.result_ids = [film.result for film in counted if film.result]
         self.woman_first = np.array([f.result__first_voice == "female" for f in counted], bool)
         self.models = Counter(
             (f.result__analysis__system, f.result__system_version) for f in counted
@@ -107,9 +107,12 @@ class FilmTable:
         return len(self.ids)
 
     @cached_property
-    def spot_check(self) -> SpotCheck | None:
-        """Of exactly these results."""
-        return SpotCheck.objects.of_results(self.result_ids)
+    def listening(self) -> Listening:
+        return Listening([*self.ids.tolist(), *self.left_out])
+
+    @cached_property
+    def checked(self) -> Checked:
+        return self.listening.of(self.ids.tolist())
 
     def reasons(self) -> list[tuple[str, str, int]]:
         """Why films are left out, the library's flag for them, and how many."""

@@ -1,6 +1,5 @@
 from collections.abc import Sequence
-from functools import cached_property
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 from django.db import models
 
@@ -13,9 +12,6 @@ from ml.media.tracks import Track
 from ml.scoring.confusion import ratio
 from ml.segments import Segment
 from ml.timeline import without
-
-if TYPE_CHECKING:
-    from analysis.models.spotchecks import SpotCheck
 
 
 class Result(models.Model):
@@ -58,11 +54,6 @@ class Result(models.Model):
         if not self._state.adding:
             raise TypeError("A result never changes. Write a new one.")
         super().save(*args, **kwargs)
-
-    @cached_property
-    def spot_check(self) -> SpotCheck | None:
-        """Picked here, so that prefetched rows are used."""
-        return next((check for check in self.checks.all() if check.finished), None)
 
     @property
     def original(self) -> Track:

@@ -1,5 +1,3 @@
-import hashlib
-from collections.abc import Iterable
 from typing import NamedTuple
 
 from django.conf import settings
@@ -7,13 +5,7 @@ from django.db import models
 from django.urls import reverse
 
 from analysis.models.fields import RecordsField
-from analysis.models.results import Result
 from ml.statistics import Estimate
-
-
-def basis_of(result_ids: Iterable[int]) -> str:
-    """Names an exact set of results. A check speaks for that set and no other."""
-    return hashlib.sha256(repr(sorted(result_ids)).encode()).hexdigest()
 
 
 class SampledFilm(NamedTuple):
@@ -25,21 +17,14 @@ class SampledFilm(NamedTuple):
     male_seconds: float
     stratum_seconds: dict[str, float]
     parts: list[str]  # its decade, language and genres
-
-
-class SpotCheckQuerySet(models.QuerySet["SpotCheck"]):
-    def of_results(self, result_ids: Iterable[int]) -> SpotCheck | None:
-        """The finished one with the most clips: chosen by size, never by its figure."""
-        return (
-            self.filter(basis=basis_of(result_ids), finished__isnull=False).defer("frame").first()
-        )
+    weight: float = 1  # in this draw: less for a film that had clips already
+    first_check: int = 0  # an earlier check that drew from the very same strata
 
 
 class SpotCheck(models.Model):
+    """One draw of clips. Its answers count wherever its films do, once all are in."""
+
     name = models.TextField()
-    basis = models.CharField(max_length=64, db_index=True)
-    # Set where there is only one, so that lists of films can fetch their checks together.
-    result = models.ForeignKey(Result, models.SET_NULL, null=True, related_name="checks")
     frame = RecordsField(SampledFilm, help_text="The sampled films as they were.")
     seed = models.BigIntegerField()
     size = models.PositiveIntegerField()
@@ -47,16 +32,18 @@ class SpotCheck(models.Model):
     finished = models.DateTimeField(null=True)
     figures = models.JSONField(default=dict, help_text="Empty until every clip has its answer.")
 
-    objects = SpotCheckQuerySet.as_manager()
-
     class Meta:
-        ordering = ["-size", "pk"]
+        ordering = ["pk"]
 
     def __str__(self) -> str:
         return self.name
 
     def get_absolute_url(self) -> str:
         return reverse("check", args=[self.pk])
+
+    @property
+    def is_top_up(self) -> bool:
+        return any(film.first_check for film in self.frame)
 
     @property
     def share(self) -> Estimate | None:

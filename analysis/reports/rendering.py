@@ -11,6 +11,7 @@ from analysis.dashboards.table import THIN
 from analysis.films.flags import flags_of, with_flags
 from analysis.models import Movie
 from analysis.results.charts import strip
+from analysis.spotchecks.listening import checked_film
 from ml.fusion.settings import Method
 
 
@@ -21,6 +22,7 @@ def film_report(pk: int) -> str:
     context = {
         "film": movie,
         "result": movie.result,
+        "checked": checked_film(pk),
         "flags": flags_of(movie),
         "strip": strip(movie.result.counted_speech(), movie.result.duration),
         "verdicts": movie.result.verdicts.select_related("track").defer("timeline"),

@@ -6,17 +6,16 @@ import json
 import zipfile
 from collections.abc import Iterator, Sequence
 
-from django.db.models import F, Q
+from django.db.models import F
 from django.http import QueryDict
 
 from analysis.dashboards.dashboard import Dashboard
 from analysis.dashboards.export_tables import TABLES
 from analysis.models import SpotCheck, Study
-from analysis.models.spotchecks import basis_of
 from analysis.pages.spreadsheets import csv_chunks
 from analysis.reports.rendering import selection_report
 from analysis.snapshots import snapshot
-from analysis.spotchecks import checking
+from analysis.spotchecks import answering
 from ml.errors import InputError
 
 FORMAT = 2  # of the archive, which states it in study.json; the first had no such file
@@ -41,10 +40,8 @@ def _archive(name: str, dashboard: Dashboard) -> bytes:
     table = dashboard.table
     if not len(table):
         raise InputError("No film counts under these filters.")
-    checks = SpotCheck.objects.filter(
-        Q(basis=basis_of(table.result_ids)) | Q(result__in=table.result_ids)
-    )
-    finished = list(checks.exclude(finished=None))
+    heard = table.listening.films(table.ids.tolist()).values()
+    finished = list(SpotCheck.objects.filter(pk__in={pk for film in heard for pk in film.checks}))
     runs = table.films.exclude(result=None).order_by("pk")
     saved = io.BytesIO()
     with zipfile.ZipFile(saved, "w", zipfile.ZIP_DEFLATED) as archive:
@@ -88,7 +85,7 @@ def _clips(checks: Sequence[SpotCheck]) -> Iterator[Sequence[object]]:
     yield "spot_check", "film_id", "time", "stratum", "answer", "later_answers"
     for check in checks:
         frame = check.frame
-        for clip, (first, *later) in checking.answers_by_clip(check).items():
+        for clip, (first, *later) in answering.answers_by_clip(check).items():
             yield (
                 check.pk,
                 frame[clip.film].movie_id,

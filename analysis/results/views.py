@@ -19,6 +19,7 @@ from analysis.results import charts, corrections
 from analysis.results.corrections import Review
 from analysis.results.forms import CorrectionForm, ExcludeForm, FusionForm
 from analysis.results.jobs import ANALYSIS, change_fusion, start_analysis
+from analysis.spotchecks.listening import checked_film
 from ml.errors import InputError
 from ml.fusion.settings import FusionSettings, Method
 
@@ -33,6 +34,7 @@ def film(request: HttpRequest, pk: int) -> HttpResponse:
         review = Review.of(result, found)
         context |= {
             "result": result,
+            "checked": checked_film(movie.pk),
             "method": Method(result.settings["method"]).description,
             "review": review,
             "correction_form": CorrectionForm(),

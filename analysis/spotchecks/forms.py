@@ -2,7 +2,7 @@ from typing import Any
 
 from django import forms
 
-from analysis.spotchecks.checking import PRECISIONS, Population
+from analysis.spotchecks.drawing import PRECISIONS, ROUGH, Population
 from ml.sampling.design import MOST_CLIPS
 
 SECONDS_A_CLIP = 5
@@ -13,16 +13,18 @@ class PrecisionForm(forms.Form):
     def __init__(self, population: Population, data: Any) -> None:
         super().__init__(data, label_suffix="")
         sizes = {precision: population.clips_for(precision) for precision in PRECISIONS}
+        # A precision that the most clips allowed would not reach is not offered.
+        offered = {p: n for p, n in sizes.items() if 0 < n < MOST_CLIPS - population.clips_heard}
+        self.has_choices = bool(offered)
         self.fields["precision"] = forms.TypedChoiceField(
             coerce=float,
-            initial=min((p for p in sizes if sizes[p] <= HALF_AN_HOUR), default=PRECISIONS[0]),
-            choices=[
-                (
-                    p,
-                    f"About ± {100 * p:.0f} points: {clips:,} clips, "
-                    f"some {clips * SECONDS_A_CLIP / 60:.0f} min",
-                )
-                for p, clips in sizes.items()
-                if clips < MOST_CLIPS or p == PRECISIONS[0]  # else it is out of reach
-            ],
+            initial=min((p for p, n in offered.items() if n <= HALF_AN_HOUR), default=None),
+            choices=[(precision, _offer(precision, clips)) for precision, clips in offered.items()],
         )
+
+
+def _offer(precision: float, clips: int) -> str:
+    margin = (
+        "A rough figure" if precision == ROUGH else f"Within about {100 * precision:.0f} points"
+    )
+    return f"{margin}: {clips:,} clips, about {max(1, round(clips * SECONDS_A_CLIP / 60))} min"

@@ -3,13 +3,15 @@ from django.db.models import Count
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import get_object_or_404, redirect, render
 
-from analysis.dashboards.dashboard import Dashboard
 from analysis.models import Answer, Movie, Result, SpotCheck, Study
 from analysis.pages.access import ANNOTATOR, VIEWER, allow
 from analysis.pages.shortcuts import signed_in
-from analysis.spotchecks import checking
+from analysis.spotchecks import answering
+from analysis.spotchecks.drawing import Population
 from analysis.spotchecks.forms import PrecisionForm
+from analysis.spotchecks.jobs import DRAWING
 from ml.errors import InputError
+from ml.hashes import digest
 
 
 @allow(get=VIEWER)
@@ -25,43 +27,48 @@ def index(request: HttpRequest) -> HttpResponse:
 
 
 @allow(get=ANNOTATOR, post=ANNOTATOR)
-def new(request: HttpRequest, pk: int | None = None) -> HttpResponse:
-    """Of one film, or of those that the dashboards count under the filters in the address."""
-    if pk is None:
-        dashboard = Dashboard(request.GET)
-        name, film_ids = dashboard.selection.describe(), dashboard.table.ids.tolist()
-    else:
-        name, film_ids = str(get_object_or_404(Movie, pk=pk)), [pk]
+def of_film(request: HttpRequest, pk: int) -> HttpResponse:
+    return offer_check(request, str(get_object_or_404(Movie, pk=pk)), [pk])
+
+
+def offer_check(request: HttpRequest, name: str, film_ids: list[int]) -> HttpResponse:
+    """The page that starts a check of these films."""
     try:
-        population = checking.Population(film_ids)
+        population = Population(film_ids)
     except InputError as error:
         messages.error(request, str(error))
         return redirect("checks")
     form = PrecisionForm(population, request.POST or None)
     if form.is_valid():
-        return redirect("check-listen", population.draw(name, form.cleaned_data["precision"]).pk)
-    return render(request, "spotchecks/new.html", {"form": form, "name": name})
+        arguments = {"name": name, "film_ids": film_ids, **form.cleaned_data}
+        return redirect(DRAWING.start(f"clips {digest(film_ids)}", name, **arguments) or "queue")
+    context = {
+        "form": form,
+        "name": name,
+        "population": population,
+        "paused": SpotCheck.objects.defer("frame").filter(name=name, finished=None).last(),
+    }
+    return render(request, "spotchecks/new.html", context)
 
 
 @allow(get=VIEWER)
 def check(request: HttpRequest, pk: int) -> HttpResponse:
     own = get_object_or_404(SpotCheck, pk=pk)
-    frame, answers = own.frame, checking.first_answers(own)
+    frame = own.frame
+    answers = [first for first, *_ in answering.answers_by_clip(own).values()]
     context = {
         "check": own,
         "heard": len(answers),
         "films": len(frame),
-        "has_more": checking.next_clip(own, signed_in(request)),
+        "has_more": answering.next_clip(own, signed_in(request)),
     }
     if own.finished:
         context |= {
-            "automatic": checking.automatic_share(frame),
+            "automatic": answering.automatic_share(frame),
             "automatic_seconds": sum(film.female_seconds + film.male_seconds for film in frame),
-            "unknown": sum(choice == Answer.Choice.UNKNOWN for _, choice in answers),
-            "agreement": checking.agreement(own),
-            "parts": list(checking.by_part(own)) if len(frame) > 1 else [],
-            "is_current": Movie.objects.filter(result__in=[f.result_id for f in frame]).count()
-            == len(frame),
+            "unknown": answers.count(Answer.Choice.UNKNOWN),
+            "agreement": answering.agreement(own),
+            "parts": list(answering.by_part(own)) if len(frame) > 1 else [],
         }
     return render(request, "spotchecks/check.html", context)
 
@@ -73,11 +80,11 @@ def listen(request: HttpRequest, pk: int) -> HttpResponse:
     if request.method == "POST":
         choice, clip_id = request.POST.get("choice", ""), request.POST.get("clip", "")
         if choice in Answer.Choice and clip_id.isdecimal():
-            checking.answer(get_object_or_404(own.clips, pk=clip_id), user, choice)
+            answering.answer(get_object_or_404(own.clips, pk=clip_id), user, choice)
         elif choice == "undo":
-            checking.take_back(own, user)
+            answering.take_back(own, user)
         return redirect("check-listen", pk)
-    if (clip := checking.next_clip(own, user)) is None:
+    if (clip := answering.next_clip(own, user)) is None:
         return redirect(own)
     sampled = own.frame[clip.film]
     # The preview follows the film's file and original track, which may have been changed since.

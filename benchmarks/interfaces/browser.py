@@ -154,6 +154,7 @@ class _Visit:
         page.goto("/checks/new/")
         with timings.of("Browser: draw a spot check", MANY):
             self._press("Draw the sample")
+            page.wait_for_url("**/listen/")
         self._pages.append(page.url)
 
     def open_pages(self) -> None:

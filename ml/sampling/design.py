@@ -84,18 +84,34 @@ def clips_for(seconds: Floats, precision: float) -> int:
     return choices[bisect_left(choices, True, hi=len(choices) - 1, key=is_enough)]
 
 
-def draw(films: Sequence[Strata], clips: int, seed: int) -> list[Moment]:
+def top_up(lengths: Floats, expected: Floats, drawn: int, wanted: int) -> tuple[int, Floats]:
+    """How many more clips bring the films to `wanted` in all, and each film's weight in the draw.
+
+    `expected` is how many clips earlier draws meant each film to have. New films weigh most.
+    """
+    fair = wanted * lengths / lengths.sum()
+    weights = np.clip(1 - expected / np.maximum(fair, 1e-12), 0, 1).round(6)
+    if drawn >= wanted and expected[lengths > 0].all():
+        return 0, weights
+    clips = max(round(float(weights @ fair)), wanted - drawn, 2 * len(STRATA))
+    return clips, weights if (weights @ lengths) else np.ones(len(lengths))
+
+
+def draw(
+    films: Sequence[Strata], clips: int, seed: int, weights: Floats | None = None
+) -> list[Moment]:
     """In random order, so that a clip's place in the queue tells the listener nothing."""
     rng = np.random.default_rng(seed)
     starts, lengths, strata = (np.concatenate(column) for column in zip(*films, strict=True))
     film_of = np.repeat(np.arange(len(films)), [len(film.starts) for film in films])
+    chances = lengths if weights is None else lengths * weights[film_of]
     moments = []
     for stratum, count in enumerate(
-        allocate(Strata(starts, lengths, strata).seconds, clips).tolist()
+        allocate(Strata(starts, chances, strata).seconds, clips).tolist()
     ):
         if count:
             own = np.flatnonzero(strata == stratum)
-            chosen = rng.choice(own, count, p=lengths[own] / lengths[own].sum())
+            chosen = rng.choice(own, count, p=chances[own] / chances[own].sum())
             times = starts[chosen] + rng.random(count) * lengths[chosen]
             moments += [
                 Moment(f, t, stratum)

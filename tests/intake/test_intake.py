@@ -13,12 +13,12 @@ from analysis.intake.extras import extras_among
 from analysis.jobs.runner import carry_out
 from analysis.models import AllowedFolder, Job, Movie
 from analysis.results.jobs import change_fusion
-from analysis.spotchecks import checking
 from ml.cues import Cue
 from ml.fusion.settings import FusionSettings
 from ml.hashes import sha256_of
 from ml.media.parts import is_a_part
 from tests.sounds import voice
+from tests.spotchecks.test_checks import draw
 from tests.support.media_files import TrackToWrite, write_film
 
 SRT = "1\n00:00:01,000 --> 00:00:02,000\nHello\n"
@@ -123,7 +123,7 @@ def heat(drive, run_jobs):
 def test_another_cut_in_a_files_place_leaves_nothing_of_the_old_one(
     through, heat, drive, browser_client, run_jobs
 ):
-    check = checking.Population([heat.pk]).draw("Heat", 0.1)
+    check = draw([heat.pk], 0.1)
     assert "data-peaks" in browser_client.get(f"/checks/{check.pk}/listen/").text
     heat.subtitles.create(name="Embedded", stream=1)
     assert any(map(storage.exists, heat.preview_files))

@@ -4,7 +4,8 @@ import scipy.stats
 from hypothesis import given
 
 from ml.sampling.design import Strata, allocate, clips_for, draw
-from ml.sampling.estimate import corrected_share, corrected_speaking_time
+from ml.sampling.estimate import Heard, corrected_share, corrected_speaking_time
+from ml.sampling.pooling import FilmSample, Pool, rates_of
 from ml.segments import Label, Segment
 from tests.strategies import timelines
 
@@ -67,3 +68,26 @@ def test_moments_are_seeded_and_even_over_their_stratums_time():
 
 def test_more_precision_takes_more_clips():
     assert 50 <= clips_for(SECONDS, 0.1) < clips_for(SECONDS, 0.05) < clips_for(SECONDS, 0.02)
+
+
+def test_equal_chances_pool_to_the_plain_counts():
+    rates = rates_of(np.array([[10.0, 30], [30, 10]]), np.ones(2), np.array([3, 2]))
+    pool = Pool(
+        [
+            FilmSample([10, 30], rates[0], [(0, Heard.FEMALE), (1, Heard.NONE)]),
+            FilmSample([30, 10], rates[1], [(0, Heard.FEMALE), (0, Heard.MALE), (1, Heard.NONE)]),
+        ]
+    )
+    seconds, heard = pool.tally(np.ones(2))
+    assert (seconds.tolist(), heard[:2].tolist()) == (
+        [40, 40, 0],
+        [[2, 1, 0, 0, 0], [0, 0, 0, 2, 0]],
+    )
+
+
+def test_a_film_that_was_heard_closely_does_not_speak_for_the_others():
+    close = FilmSample([100], [2], [(0, Heard.FEMALE)] * 200)
+    unheard = FilmSample([900], [1 / 900], [])
+    assert corrected_share(*Pool([close, unheard]).tally(np.ones(2))).low < 0.5
+    thin = FilmSample([900], [10 / 900], [(0, Heard.MALE)] * 10)
+    assert corrected_share(*Pool([close, thin]).tally(np.ones(2))).value == pytest.approx(0.1)

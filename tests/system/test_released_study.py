@@ -70,7 +70,7 @@ def assert_same_tables(site, user):
     for path, lines in SHOWN["exports"].items():
         assert_same_rows(lines, user.get(path).content.decode("utf-8-sig"))
     for path, answer in SHOWN["api"].items():
-        assert with_keys_of(answer, user.get(path).json()) == answer
+        assert with_keys_of(answer, as_before(user.get(path).json())) == answer
     for path, digest in SHOWN["studies"].items():
         assert hashlib.sha256(user.get(path).content).hexdigest() == digest
 
@@ -105,7 +105,23 @@ def assert_stored_frames_fuse(user):
 
 def assert_same_rows(lines, text):
     then = list(csv.DictReader(lines))
-    assert with_keys_of(then, list(csv.DictReader(text.splitlines()))) == then
+    assert with_keys_of(then, list(map(as_before, csv.DictReader(text.splitlines())))) == then
+
+
+def as_before(film):
+    """0.1.0 gave film 2's corrected share only on the page of the check that covers it."""
+    on_that_page = pytest.approx([0.369, 0.209, 0.558], abs=0.0005)
+    match film:
+        case {"id": 2, "result": {"corrected_share": share} as result}:
+            assert list(share.values()) == on_that_page
+            return film | {
+                "result": result | {"spot_check": "not checked", "corrected_share": None}
+            }
+        case {"film_id": "2", "corrected_share": _}:
+            columns = [f"corrected_share{part}" for part in ("", "_low", "_high")]
+            assert [float(film[column]) for column in columns] == on_that_page
+            return film | dict.fromkeys(columns, "") | {"spot_check": "not checked"}
+    return film
 
 
 def with_keys_of(then, now):

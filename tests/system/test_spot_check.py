@@ -21,4 +21,4 @@ def test_a_spot_check_by_keyboard_gives_the_corrected_figure(page):
     expect(page.locator("#corrected")).to_have_text(f"{share.value:.1%}")
     page.get_by_role("link", name="Library").click()
     page.get_by_role("link", name="Sample").click()
-    expect(page.locator("#checked")).to_contain_text(f"{share.value:.1%} ({share.low:.1%} to")
+    expect(page.locator("#checked")).to_contain_text(f"{share.value:.1%}. The true share")

@@ -15,14 +15,25 @@ document.addEventListener("keydown", (event) => {
 
 if (dataset.peaks) {
   const excerpts = new Excerpts(dataset.picture);
-  const waveform = new Waveform(document.getElementById("waveform"), { onSeek: () => {}, onDragged: () => {} });
+  const canvas = document.getElementById("waveform");
+  const waveform = new Waveform(canvas, { onSeek: () => {}, onDragged: () => {} });
   document.querySelector("[data-key=r]").onclick = () => excerpts.play(around(2, 1.5));
   document.querySelector("[data-key=e]").onclick = () => excerpts.play(around(0.3, 0.3));
   excerpts.play(around(2, 1.5));
   (function animate() {
     waveform.show({ start: time, end: time, label: "none" }, []);
-    waveform.draw(media()?.currentTime);
+    // The playhead shows only while it moves, so that it is never taken for the mark.
+    waveform.draw(media()?.paused ? NaN : media()?.currentTime);
+    nameTheMark(canvas, (time - waveform.from) / (waveform.to - waveform.from));
     requestAnimationFrame(animate);
   })();
   await waveform.load(dataset.peaks);
+}
+
+function nameTheMark(canvas, place) {
+  const pen = canvas.getContext("2d");
+  const style = getComputedStyle(canvas);
+  pen.fillStyle = style.getPropertyValue("--ink");
+  pen.font = `600 13px ${style.fontFamily}`;
+  pen.fillText("◀ Who speaks here?", place * canvas.clientWidth + 3, 14);
 }
