@@ -20,6 +20,12 @@ def clock_time(seconds: float) -> str:
     return f"{hour}:{minute:02}:{second:02}" if hour else f"{minute}:{second:02}"
 
 
+def exact_time(seconds: float) -> str:
+    """A position to the millisecond, for people to edit: 4:05, or 4:05.25."""
+    whole, milliseconds = divmod(round(1000 * seconds), 1000)
+    return clock_time(whole) + f".{milliseconds:03}".rstrip("0").rstrip(".")
+
+
 def spoken_length(seconds: float) -> str:
     """A length of time: 4.2 s, 12 min 5 s, or 1 h 12 min."""
     if round(seconds, 1) < 60:

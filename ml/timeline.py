@@ -95,14 +95,19 @@ def one_at_a_time(segments: Iterable[Segment]) -> list[Segment]:
     return kept
 
 
+def seconds_before(spans: Iterable[Span], times: Floats) -> Floats:
+    """For each time, how long the spans have lasted by then."""
+    joined = np.array(union(spans)).reshape(-1, 2)
+    if not len(joined):
+        return np.zeros(times.shape)
+    so_far = np.cumsum(joined[:, 1] - joined[:, 0])
+    at_edges = np.column_stack([np.append(0, so_far[:-1]), so_far]).ravel()
+    return np.asarray(np.interp(times, joined.ravel(), at_edges))
+
+
 def seconds_by_bin(segments: Sequence[Segment], label: Label, edges: Floats) -> Floats:
     """How long the label lasts between each edge and the next."""
-    spans = np.array(union(spans_of(s for s in segments if s.label == label))).reshape(-1, 2)
-    if not len(spans):
-        return np.zeros(len(edges) - 1)
-    so_far = np.cumsum(spans[:, 1] - spans[:, 0])
-    at_edges = np.column_stack([np.append(0, so_far[:-1]), so_far]).ravel()
-    return np.diff(np.interp(edges, spans.ravel(), at_edges))
+    return np.diff(seconds_before(spans_of(s for s in segments if s.label == label), edges))
 
 
 def flattened(segments: Sequence[Segment]) -> list[Segment]:

@@ -11,6 +11,7 @@ from analysis.dashboards.selection import Selection
 from analysis.intake import uploads
 from analysis.models import Movie
 from analysis.pages.shortcuts import signed_in
+from analysis.results.figures import speech_of
 from analysis.results.jobs import start_analysis
 from ml.segments import Segment
 
@@ -46,7 +47,7 @@ def list_films(
         raise HttpError(400, selection.errors.as_text())
     return (
         selection.select()
-        .select_related("result__analysis")
+        .select_related("result__analysis", "figures")
         .prefetch_related("genres", "jobs")
         .order_by("pk")
     )
@@ -77,9 +78,9 @@ def analyse_film(request: HttpRequest, film_id: int) -> Movie:
 
 
 @api.get("/films/{int:film_id}/segments", response=list[SegmentOut], url_name="segments")
-def list_segments(request: HttpRequest, film_id: int) -> list[Segment]:
-    """The speech that the result counts, in seconds."""
-    result = get_object_or_404(Movie, pk=film_id).result
-    if result is None:
+def list_segments(request: HttpRequest, film_id: int, reviewed: bool = False) -> list[Segment]:
+    """The speech that the result counts, in seconds. With `reviewed`, after the corrections."""
+    movie = get_object_or_404(Movie, pk=film_id)
+    if movie.result is None:
         raise HttpError(409, "This film has no result yet.")
-    return result.counted_speech()
+    return speech_of(movie, reviewed)

@@ -1,7 +1,7 @@
 from datetime import datetime
 from typing import Literal
 
-from ninja import Schema
+from ninja import Field, Schema
 
 from analysis.models import Movie, Result
 from analysis.results.jobs import FUSION
@@ -22,6 +22,7 @@ class ResultOut(Schema):
     created: datetime
     duration: float
     female_share: float | None
+    reviewed_share: float | None = Field(alias="current_for.figures.female_share")
     female_seconds: float
     male_seconds: float
     singing_seconds: float
@@ -42,6 +43,24 @@ class ResultOut(Schema):
         return checked_film(result.analysis.movie_id).share
 
 
+class FiguresOut(Schema):
+    """After people's corrections. From `lead_label` on, they are empty without voices."""
+
+    reviewed_share: float | None = Field(alias="female_share")
+    reviewed_female_seconds: float = Field(alias="female_seconds")
+    reviewed_male_seconds: float = Field(alias="male_seconds")
+    corrections: int
+    lead_label: str
+    women_over_a_minute: int | None
+    men_over_a_minute: int | None
+    women_in_top_five: int | None
+    share_without_lead: float | None
+    among_women_seconds: float | None
+    among_men_seconds: float | None
+    mixed_seconds: float | None
+    bechdel_status: str = Field(alias="bechdel")
+
+
 class AnalysisOut(Schema):
     state: str
     progress: float
@@ -60,6 +79,7 @@ class FilmOut(Schema):
     edition_of_id: int | None
     latest_analysis: AnalysisOut | None
     result: ResultOut | None
+    figures: FiguresOut | None = None
 
     @staticmethod
     def resolve_genres(film: Movie) -> list[str]:

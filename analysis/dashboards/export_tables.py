@@ -1,11 +1,13 @@
 """Tidy tables, one row a film or one a segment, produced row by row."""
 
 from collections.abc import Callable, Iterator, Sequence
+from functools import partial
 from typing import Any, NamedTuple
 
 from analysis.dashboards.table import FilmTable
 from analysis.films.flags import flags_of, with_flags
 from analysis.models import Field
+from analysis.results.figures import speech_of
 
 
 class Column(NamedTuple):
@@ -15,6 +17,10 @@ class Column(NamedTuple):
 
 def _result(name: str, meaning: str) -> tuple[str, Column]:
     return name, Column(meaning, lambda film: getattr(film.result, name, None))
+
+
+def _reviewed(name: str, meaning: str, field: str = "") -> tuple[str, Column]:
+    return name, Column(meaning, lambda film: film.result and getattr(film.figures, field or name))
 
 
 def _corrected(name: str, meaning: str, part: int) -> tuple[str, Column]:
@@ -99,6 +105,32 @@ FILM_COLUMNS = dict(
                 lambda film: "|".join(map(str, film.collections.all())),
             ),
         ),
+        _reviewed(
+            "reviewed_share",
+            "The women's share after people's corrections, which dashboards use; female_share "
+            "is the automatic one",
+            "female_share",
+        ),
+        _reviewed("reviewed_female_seconds", "Women's seconds after corrections", "female_seconds"),
+        _reviewed("reviewed_male_seconds", "Men's seconds after corrections", "male_seconds"),
+        _reviewed("corrections", "How many corrections to lines and characters apply"),
+        _reviewed(
+            "lead_label",
+            "The label of the character who speaks most; "
+            "this and the next eight are after corrections, and empty for a film without voices",
+        ),
+        _reviewed("women_over_a_minute", "How many women speak for over a minute"),
+        _reviewed("men_over_a_minute", "How many men speak for over a minute"),
+        _reviewed("women_in_top_five", "The women among the five who speak most"),
+        _reviewed("share_without_lead", "The women's share without the lead's lines"),
+        _reviewed("among_women_seconds", "Seconds of speech in conversations among women"),
+        _reviewed("among_men_seconds", "Seconds of speech in conversations among men"),
+        _reviewed("mixed_seconds", "Seconds of speech in all other conversations"),
+        _reviewed(
+            "bechdel_status",
+            "passes or fails, by a person's verdict; until then candidates found or none found",
+            "bechdel",
+        ),
     ]
 )
 LEFT_OUT = "left_out_because"
@@ -119,7 +151,7 @@ def film_rows(table: FilmTable) -> Rows:
     yield [*FILM_COLUMNS, LEFT_OUT, *(_heading(field) for field in fields)]
     films = (
         with_flags(table.films)
-        .select_related("result__analysis", "series")
+        .select_related("result__analysis", "figures", "series")
         .prefetch_related("genres", "collections", "facts")
     )
     for film in films.order_by("pk").iterator(500):
@@ -133,10 +165,10 @@ def film_rows(table: FilmTable) -> Rows:
         ]
 
 
-def segment_rows(table: FilmTable) -> Rows:
+def segment_rows(table: FilmTable, reviewed: bool = False) -> Rows:
     yield [*SEGMENT_COLUMNS]
     for film in table.films.select_related("result").order_by("pk").iterator(500):
-        for s in film.result.counted_speech() if film.result else []:
+        for s in speech_of(film, reviewed) if film.result else []:
             yield [
                 film.pk,
                 film.title,
@@ -154,12 +186,14 @@ def dictionary_rows(table: FilmTable | None = None) -> Rows:
     yield from (
         ["films", _heading(field), "From your spreadsheet"] for field in Field.objects.all()
     )
-    yield from (["segments", name, meaning] for name, meaning in SEGMENT_COLUMNS.items())
+    for segments in ("segments", "reviewed_segments"):
+        yield from ([segments, name, meaning] for name, meaning in SEGMENT_COLUMNS.items())
 
 
 TABLES: dict[str, Callable[[FilmTable], Rows]] = {
     "films": film_rows,
     "segments": segment_rows,
+    "reviewed_segments": partial(segment_rows, reviewed=True),
     "dictionary": dictionary_rows,
 }
 

@@ -26,7 +26,7 @@ def export(request: HttpRequest, table: str, extension: str) -> HttpResponseBase
     if extension == "csv":
         return csv_response(table, lambda: TABLES[table](dashboard.table))
     segments = Prediction.objects.filter(result__in=dashboard.table.films.values("result"))
-    if table == "segments" and segments[MAX_XLSX_ROWS - 1 :].exists():
+    if table.endswith("segments") and segments[MAX_XLSX_ROWS - 1 :].exists():
         messages.error(request, "These films have more segments than Excel has rows. Take the CSV.")
         return redirect("library")
     file = xlsx_file({name: TABLES[name](dashboard.table) for name in (table, "dictionary")})

@@ -41,13 +41,14 @@ class _Film(NamedTuple):
     result__analysis__system: str
     result__system_version: str
     result__cut_short: bool
-    result__first_voice: str
-    result__female_seconds: float
-    result__male_seconds: float
-    result__singing_seconds: float
-    result__female_turns: int
-    result__male_turns: int
-    result__longest_without_female: float
+    figures__first_voice: str
+    figures__female_seconds: float
+    figures__male_seconds: float
+    figures__singing_seconds: float
+    figures__female_turns: int
+    figures__male_turns: int
+    figures__longest_without_female: float
+    figures__corrections: int
 
 
 @dataclass(frozen=True)
@@ -77,7 +78,7 @@ class FilmTable:
                 self.left_out[film.pk] = NOT_ANALYSED if film.size else NO_MEDIA
             elif film.result__cut_short and not count_cut_short:
                 self.left_out[film.pk] = CUT_SHORT
-            elif not film.result__first_voice:
+            elif not film.figures__first_voice:
                 self.left_out[film.pk] = NO_SPEECH
             elif works.setdefault(film.edition_of or film.pk, film) is not film:
                 self.left_out[film.pk] = EDITION
@@ -92,15 +93,16 @@ class FilmTable:
 
         self.ids: Integers = column("pk").astype(int)
         self.years = column("year")  # NaN where unknown
-        self.woman_first = np.array([f.result__first_voice == "female" for f in counted], bool)
+        self.woman_first = np.array([f.figures__first_voice == "female" for f in counted], bool)
         self.models = Counter(
             (f.result__analysis__system, f.result__system_version) for f in counted
         )
-        self.female, self.male = column("result__female_seconds"), column("result__male_seconds")
-        self.singing = column("result__singing_seconds")
-        self.female_turns = column("result__female_turns")
-        self.male_turns = column("result__male_turns")
-        self.longest = column("result__longest_without_female")
+        self.female, self.male = column("figures__female_seconds"), column("figures__male_seconds")
+        self.singing = column("figures__singing_seconds")
+        self.female_turns = column("figures__female_turns")
+        self.male_turns = column("figures__male_turns")
+        self.longest = column("figures__longest_without_female")
+        self.reviewed_count = sum(film.figures__corrections > 0 for film in counted)
         self.shares: Floats = self.female / (self.female + self.male)
 
     def __len__(self) -> int:

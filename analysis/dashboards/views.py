@@ -53,7 +53,7 @@ def overview(request: HttpRequest, dashboard: Dashboard) -> Context:
     table, bins = dashboard.table, dashboard.split("share")
     order = table.ids[np.argsort(table.shares, kind="stable")].tolist()
     lowest, highest = order[:EXTREMES], order[::-1][:EXTREMES]
-    films = table.films.select_related("result").in_bulk(lowest + highest)
+    films = table.films.select_related("result", "figures").in_bulk(lowest + highest)
     bars = [
         (i / SHARE_BINS, len(g.members), dashboard.link(("share", g.name)))
         for i, g in enumerate(bins)

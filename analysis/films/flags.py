@@ -7,14 +7,14 @@ from django.db.models.lookups import GreaterThan, LessThan
 from analysis.models import Movie
 from analysis.sample import SAMPLE_SHA256
 
-_SPEECH = F("result__female_seconds") + F("result__male_seconds")
+_SPEECH = F("figures__female_seconds") + F("figures__male_seconds")
 _HAS_RESULT = Q(result__isnull=False)
 
 FLAGS = {
     "cut_short": ("Cut short", Q(result__cut_short=True)),
     "two_readings": ("Two readings", Q(result__rival_tracks__0__isnull=False)),
     "misread": ("Needs another analysis", Q(result__analysis__is_misread=True)),
-    "no_speech": ("No speech", _HAS_RESULT & Q(result__female_share=None)),
+    "no_speech": ("No speech", _HAS_RESULT & Q(figures__female_share=None)),
     "little_speech": (
         "Little speech",
         Q(GreaterThan(_SPEECH, 0), LessThan(_SPEECH, 0.05 * F("result__duration"))),
@@ -24,7 +24,7 @@ FLAGS = {
         Q(result__lowest_agreement__lt=0.4)
         | Q(GreaterThan(Abs(F("result__female_share") - F("result__original_share")), 0.05)),
     ),
-    "doubtful": ("Many doubtful seconds", Q(result__doubtful_seconds__gt=0.15 * _SPEECH)),
+    "doubtful": ("Many doubtful seconds", Q(figures__doubtful_seconds__gt=0.15 * _SPEECH)),
     # PAL copies run 4% short, and records round to the minute.
     "length": (
         "Length unlike the sheet's",

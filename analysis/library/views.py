@@ -21,8 +21,8 @@ ORDERS = {
     "added": ("Newest first", F("pk").desc()),
     "title": ("Title", Lower("title").asc()),
     "year": ("Year", F("year").asc(nulls_last=True)),
-    "highest": ("Highest share", F("result__female_share").desc(nulls_last=True)),
-    "lowest": ("Lowest share", F("result__female_share").asc(nulls_last=True)),
+    "highest": ("Highest share", F("figures__female_share").desc(nulls_last=True)),
+    "lowest": ("Lowest share", F("figures__female_share").asc(nulls_last=True)),
 }
 
 
@@ -32,7 +32,9 @@ def library(request: HttpRequest) -> HttpResponse:
     sort = sort if (sort := request.GET.get("sort", "")) in ORDERS else "added"
     ids = dashboard.films(request.GET).order_by(ORDERS[sort][1], "pk").values_list("pk", flat=True)
     page = Paginator(ids, FILMS_PER_PAGE).get_page(request.GET.get("page"))
-    shown = with_flags(Movie.objects.select_related("result").prefetch_related("genres", "jobs"))
+    shown = with_flags(
+        Movie.objects.select_related("figures", "result").prefetch_related("genres", "jobs")
+    )
     by_id = shown.in_bulk(list(page))
     films = [(by_id[pk], flags_of(by_id[pk])) for pk in page if pk in by_id]
     context = {

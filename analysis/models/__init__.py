@@ -2,7 +2,9 @@
 
 from analysis.models.accounts import Token, User
 from analysis.models.analyses import Analysis, ChannelResult
+from analysis.models.corrections import Character, Correction
 from analysis.models.evaluation import Evaluation
+from analysis.models.figures import Figures
 from analysis.models.films import AllowedFolder, AudioTrack, Movie, Part
 from analysis.models.intake import Intake, KnownHash, Sheet, SheetRow, Upload
 from analysis.models.jobs import Job
@@ -24,12 +26,15 @@ __all__ = [
     "AudioTrack",
     "ChannelResult",
     "ChannelVerdict",
+    "Character",
     "Clip",
     "Collection",
+    "Correction",
     "Edit",
     "Evaluation",
     "Fact",
     "Field",
+    "Figures",
     "Genre",
     "Intake",
     "Job",

@@ -14,7 +14,41 @@ from ml.segments import Segment
 from ml.timeline import without
 
 
-class Result(models.Model):
+class StoredTotals(models.Model):
+    """`ml.totals.Totals` as a row, with the length of the film that they are of."""
+
+    duration = models.FloatField()
+    female_share = models.FloatField(null=True, help_text="Empty when no speech was found.")
+    female_seconds = models.FloatField()
+    male_seconds = models.FloatField()
+    singing_seconds = models.FloatField()
+    doubtful_seconds = models.FloatField()
+    female_turns = models.PositiveIntegerField()
+    male_turns = models.PositiveIntegerField()
+    longest_without_female = models.FloatField()
+    excluded_seconds = models.FloatField()
+    first_voice = models.CharField(max_length=6, blank=True)
+
+    class Meta:
+        abstract = True
+
+    @property
+    def mean_turns(self) -> list[float | None]:
+        """Seconds of speech in a woman's turn, and in a man's."""
+        return [
+            ratio(self.female_seconds, self.female_turns),
+            ratio(self.male_seconds, self.male_turns),
+        ]
+
+    @property
+    def no_speech_seconds(self) -> float:
+        """Singing included."""
+        return max(
+            0, self.duration - self.excluded_seconds - self.female_seconds - self.male_seconds
+        )
+
+
+class Result(StoredTotals):
     """One fusion of one analysis. Never changed once written, since its figures get published."""
 
     analysis = models.ForeignKey(Analysis, models.CASCADE, related_name="results")
@@ -25,27 +59,15 @@ class Result(models.Model):
     system_version = models.CharField(max_length=40, default="")
     identity = models.CharField(max_length=64, default="")
     original_track = models.PositiveSmallIntegerField()
-    duration = models.FloatField()
     cut_short = models.BooleanField()
     warnings = models.JSONField()
     reading = models.TextField(default="", help_text="How the file was read, in sentences.")
     rival_tracks = models.JSONField(default=list, help_text="Other readings, with other shares.")
 
-    female_share = models.FloatField(null=True, help_text="Empty when no speech was found.")
     original_share = models.FloatField(null=True, help_text="From the original's mono mix alone.")
     lowest_agreement = models.FloatField(null=True, help_text="Among the channels that were used.")
     original_is_dub = models.BooleanField(help_text="The file itself says so.")
     stratum_seconds = models.JSONField(help_text="By the name of each stratum.")
-    # The rest are `ml.totals.Totals`.
-    female_seconds = models.FloatField()
-    male_seconds = models.FloatField()
-    singing_seconds = models.FloatField()
-    doubtful_seconds = models.FloatField()
-    female_turns = models.PositiveIntegerField()
-    male_turns = models.PositiveIntegerField()
-    longest_without_female = models.FloatField()
-    excluded_seconds = models.FloatField()
-    first_voice = models.CharField(max_length=6, blank=True)
 
     def __str__(self) -> str:
         return f"Result {self.pk}"
@@ -70,21 +92,6 @@ class Result(models.Model):
     def counted_speech(self) -> list[Segment]:
         """The segments that add up to this result's speaking times."""
         return self.counted(speech_only(self.predictions.segments()))
-
-    @property
-    def mean_turns(self) -> list[float | None]:
-        """Seconds of speech in a woman's turn, and in a man's."""
-        return [
-            ratio(self.female_seconds, self.female_turns),
-            ratio(self.male_seconds, self.male_turns),
-        ]
-
-    @property
-    def no_speech_seconds(self) -> float:
-        """Singing included."""
-        return max(
-            0, self.duration - self.excluded_seconds - self.female_seconds - self.male_seconds
-        )
 
 
 class Prediction(StoredSegment):

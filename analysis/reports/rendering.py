@@ -11,6 +11,7 @@ from analysis.dashboards.table import THIN
 from analysis.films.flags import flags_of, with_flags
 from analysis.models import Movie
 from analysis.results.charts import strip
+from analysis.results.figures import ReviewedFilm
 from analysis.spotchecks.listening import checked_film
 from ml.fusion.settings import Method
 
@@ -24,7 +25,7 @@ def film_report(pk: int) -> str:
         "result": movie.result,
         "checked": checked_film(pk),
         "flags": flags_of(movie),
-        "strip": strip(movie.result.counted_speech(), movie.result.duration),
+        "strip": strip(ReviewedFilm(movie).speech, movie.result.duration),
         "verdicts": movie.result.verdicts.select_related("track").defer("timeline"),
     }
     return render_to_string("reports/film.html", context | _methods(films))
@@ -36,7 +37,12 @@ def selection_report(dashboard: Dashboard, name: str = "") -> str:
     if len(table):
         genres = dashboard.split("genre")
         rows = table.films.order_by("title", "year").values_list(
-            "pk", "title", "year", "result__female_share"
+            "pk",
+            "title",
+            "year",
+            "figures__female_share",
+            "result__female_share",
+            "figures__corrections",
         )
         context |= _methods(Movie.objects.filter(pk__in=table.ids.tolist())) | {
             "summary": table.summary(),
@@ -69,4 +75,5 @@ def _methods(films: QuerySet[Movie]) -> dict[str, object]:
         "fusions": [(*fusion, count) for fusion, count in fusions.items()],
         "fused_count": sum(channels > 1 for channels in Counter(fused).values()),
         "excluding": excluding,
+        "reviewed_count": films.filter(figures__corrections__gt=0).count(),
     }

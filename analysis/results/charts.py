@@ -5,8 +5,10 @@ from collections.abc import Sequence
 import numpy as np
 
 from analysis.pages.charts import AXIS, Figure
-from analysis.pages.lanes import by_label, lane, lanes_layout
+from analysis.pages.lanes import MEANINGS, by_label, lane, lanes_layout
+from analysis.results.figures import ReviewedFilm
 from ml.arrays import moving_sum
+from ml.characters.corrections import Action
 from ml.segments import GENDERS, Label, Segment
 from ml.timeline import seconds_by_bin
 from ml.totals import share
@@ -14,15 +16,28 @@ from ml.totals import share
 LANES = {Label.FEMALE: "Women", Label.MALE: "Men", Label.SINGING: "Singing"}
 SHARE_POINTS = 240
 STRIP_BINS = 300
+_MEANINGS = MEANINGS | {Label.IGNORE: "Not dialogue"}
+_EXCLUDED: Figure = {
+    "fillcolor": "var(--edge)",
+    "opacity": 0.35,
+    "line": {"width": 0},
+    "label": {"text": "Excluded", "textposition": "top center", "font": {"color": "var(--ink)"}},
+}
 
 
-def timeline(
-    segments: Sequence[Segment], duration: float, corrections: Sequence[Segment] = ()
-) -> Figure:
+def timeline(film: ReviewedFilm) -> Figure:
     """Who speaks when, above the women's share so far and in the time around each moment."""
+    segments, duration = film.segments, film.result.duration
+    fixes = [
+        Segment(start, end, Label(correction.label))
+        for correction in film.applied
+        if correction.action == Action.FIX
+        for start, end in correction.spans
+    ]
     bars = [
-        *(lane(LANES[label], label, own, steps=True) for label, own in by_label(segments).items()),
-        *(lane("Fixed", label, own) for label, own in by_label(corrections).items()),
+        *_lanes([line.segment for line in film.lines if not line.is_checked], ""),
+        *_lanes([line.segment for line in film.lines if line.is_checked], ", reviewed"),
+        *(lane("Fixed", label, own) for label, own in by_label(fixes).items()),
     ]
     names = dict.fromkeys([*(LANES[gender] for gender in GENDERS), *(bar["name"] for bar in bars)])
     layout = lanes_layout(list(names), duration)
@@ -36,6 +51,11 @@ def timeline(
         "ticklabelstandoff": 6,
     }
     layout["legend"] = {"orientation": "h", "y": -0.1, "yanchor": "top", "x": 0}
+    layout["newshape"] = _EXCLUDED | {"drawdirection": "vertical"}
+    layout["shapes"] = [
+        _EXCLUDED | {"type": "rect", "x0": start, "x1": end, "yref": "paper", "y0": 0, "y1": 1}
+        for start, end in film.excluded
+    ]
     return {"data": [*bars, *_share_lines(segments, duration)], "layout": layout}
 
 
@@ -49,6 +69,15 @@ def strip(segments: Sequence[Segment], duration: float) -> dict[str, str]:
         )
         paths[str(label)] = "M0 0" + "".join(f"V{height}h1" for height in heights.tolist()) + "V0z"
     return paths
+
+
+def _lanes(segments: Sequence[Segment], note: str) -> list[Figure]:
+    bars = []
+    for label, own in by_label(segments).items():
+        bar = lane(LANES.get(label, "Other"), label, own, steps=True)
+        bar["meta"]["meaning"] = _MEANINGS[label] + note
+        bars.append(bar)
+    return bars
 
 
 def _share_lines(segments: Sequence[Segment], duration: float) -> list[Figure]:

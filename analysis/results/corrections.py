@@ -1,44 +1,66 @@
-"""What people have put right in a result, and the share that follows."""
+"""Making and removing corrections. Each change brings the film's figures along."""
 
-from dataclasses import dataclass
+from collections.abc import Iterable
 
 from django.db import transaction
+from django.utils import timezone
 
-from analysis.labels.editing import rows_of, swap
-from analysis.models import AnnotationSet, Movie, Result, User
-from analysis.models.labels import AnnotationRow
-from ml.segments import Label, Segment
-from ml.timeline import Span, spans_of, without
-from ml.totals import seconds_by_label, share
+from analysis.models import Correction, Movie, Result, User
+from analysis.pages.lanes import MEANINGS
+from analysis.results.figures import ReviewedFilm, locked, store_figures
+from ml.characters.corrections import Action
+from ml.clock import exact_time
+from ml.segments import Label
+from ml.timeline import Span
+
+
+def fix(span: Span, label: Label) -> Correction:
+    """Not yet saved."""
+    when = " to ".join(map(exact_time, span))
+    return Correction(
+        action=Action.FIX, spans=[span], label=label, summary=f"{when}: {MEANINGS[label].lower()}"
+    )
 
 
 @transaction.atomic
-def correct(movie: Movie, span: Span, label: Label, user: User) -> None:
-    """A correction replaces earlier ones where it overlaps them."""
-    corrections, _ = movie.annotation_sets.get_or_create(
-        kind=AnnotationSet.Kind.CORRECTIONS,
-        defaults={
-            "name": "Corrections",
-            "span_end": movie.result.duration if movie.result else span[1],
-        },
-    )
-    overlapped = corrections.annotations.filter(start__lt=span[1], end__gt=span[0])
-    after = [*without(overlapped.segments(), [span]), Segment(*span, label)]
-    swap(corrections, rows_of(overlapped), [AnnotationRow.of(segment) for segment in after], user)
+def save(heard: Result, user: User, corrections: Iterable[Correction]) -> None:
+    """As one step, which one press of Undo takes back."""
+    movie, now = locked(heard.analysis.movie_id), timezone.now()
+    sound = Correction.sound_of(heard)
+    for correction in corrections:
+        correction.file_hash, correction.track = sound["file_hash"], sound["track"]
+        correction.movie, correction.user, correction.created = movie, user, now
+        correction.save()
+    store_figures(movie.pk)
 
 
-@dataclass(frozen=True)
-class Review:
-    corrections: list[Segment]
-    share: float | None
+@transaction.atomic
+def remove(movie: Movie, pk: int) -> list[Correction]:
+    """With those that were made in the same step."""
+    movie = locked(movie.pk)
+    step = movie.corrections.filter(created__in=movie.corrections.filter(pk=pk).values("created"))
+    removed = list(step)
+    step.delete()
+    movie.characters.filter(corrections=None, arrivals=None).delete()
+    store_figures(movie.pk)
+    return removed
 
-    @classmethod
-    def of(cls, result: Result, predictions: list[Segment]) -> Review | None:
-        own = AnnotationSet.objects.filter(
-            movie=result.analysis.movie_id, kind=AnnotationSet.Kind.CORRECTIONS
-        ).first()
-        if not (corrections := own.annotations.segments() if own else []):
-            return None
-        reviewed = without(predictions, spans_of(corrections)) + corrections
-        seconds = seconds_by_label(result.counted(reviewed))
-        return cls(corrections, share(seconds[Label.FEMALE], seconds[Label.MALE]))
+
+@transaction.atomic
+def use_on_this_sound(movie: Movie, example: Correction) -> None:
+    """Moves all that were made on the example's track and file to those that are measured now."""
+    movie = locked(movie.pk)
+    assert movie.result
+    for records in (movie.corrections, movie.characters):
+        alike = records.filter(file_hash=example.file_hash, track__sources=example.track.sources)
+        alike.update(**Correction.sound_of(movie.result))
+    store_figures(movie.pk)
+
+
+def why_not_applied(correction: Correction, film: ReviewedFilm) -> str:
+    """Empty if it does apply."""
+    if correction.file_hash != film.result.analysis.file_hash:
+        return "It was made on an earlier file of this film."
+    if not correction.is_of(film.result):
+        return f"It was made on another track ({correction.track})."
+    return "" if correction in film.applied else "Its voice or lines are no longer found."

@@ -5,10 +5,10 @@ from typing import Any
 from django import forms
 
 from analysis.labels.forms import SpanForm
-from analysis.models import Movie
+from analysis.models import Movie, Result
 from analysis.pages.lanes import MEANINGS
 from analysis.results import systems
-from ml.clock import clock_time
+from ml.clock import exact_time
 from ml.formats.cells import parse_time
 from ml.fusion.settings import FusionSettings, Method
 from ml.media.layouts import Layout
@@ -98,17 +98,20 @@ class ExcludeForm(forms.Form):
     def __init__(self, movie: Movie, data: Any = None) -> None:
         self._current = FusionSettings.from_dict(movie.fusion_settings)
         self._duration = movie.result.duration if movie.result else 0
-        lines = (
-            f"{clock_time(start)} - {'end' if end >= self._duration else clock_time(end)}"
-            for start, end in self._current.excluded_spans
-        )
+        saved = self._current.excluded_spans
+        # A time that is left as it was written keeps its exact value.
+        self._times = {self.written(t): t for span in saved for t in span} | {"end": self._duration}
+        lines = (" - ".join(map(self.written, span)) for span in saved)
         super().__init__(data, initial={"spans": "\n".join(lines)}, label_suffix="")
+
+    def written(self, time: float) -> str:
+        return "end" if time >= self._duration else exact_time(time)
 
     def clean_spans(self) -> list[Span]:
         spans = []
         for line in filter(str.strip, self.cleaned_data["spans"].lower().splitlines()):
             times = [
-                self._duration if t == "end" else parse_time(t)
+                self._times.get(t, parse_time(t))
                 for t in re.split(r"\s*(?:-|–|to)\s*", line.strip())
             ]
             if (
@@ -119,6 +122,8 @@ class ExcludeForm(forms.Form):
             ):
                 raise forms.ValidationError(f'"{line[:40]}" is not a span within the film.')
             spans.append((times[0], min(times[1], self._duration)))
+        if union(spans) == [(0, self._duration)]:
+            raise forms.ValidationError("That is the whole film, so nothing would be measured.")
         return union(spans)
 
     def settings(self) -> FusionSettings:
@@ -135,3 +140,24 @@ class CorrectionForm(SpanForm):
         coerce=Label,
         choices=[item for item in MEANINGS.items() if item[0] != Label.IGNORE],
     )
+
+    # The result on the page, which says what was heard even if the film has a new one by now.
+    result = forms.IntegerField(widget=forms.HiddenInput, required=False)
+
+    def __init__(self, movie: Movie, data: Any = None) -> None:
+        super().__init__(data, initial={"result": movie.result_id}, label_suffix="")
+        self._movie = movie
+
+    def clean_result(self) -> Result:
+        pk = self.cleaned_data["result"] or self.initial["result"]
+        if not (result := Result.objects.filter(analysis__movie=self._movie, pk=pk).first()):
+            raise forms.ValidationError("This page is out of date. Load it again.")
+        return result
+
+    def clean(self) -> None:
+        super().clean()
+        if self.errors:
+            return
+        given, duration = self.cleaned_data, self.cleaned_data["result"].duration
+        if given["start"] >= duration or given["end"] > duration + 0.1:
+            self.add_error("end", "The correction ends after the film does.")

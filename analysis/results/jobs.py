@@ -6,13 +6,15 @@ from django.db import transaction
 
 from analysis.jobs.kinds import Kind, every_sweep
 from analysis.models import Job, Movie
-from analysis.models.jobs import Queue
+from analysis.models.jobs import Queue, State
 from analysis.results.analysing import analyse, fuse_again
+from analysis.results.figures import locked
 from analysis.results.rereading import check_reading
 from analysis.results.storing import detection_of
 from analysis.results.systems import system_named
 from ml.errors import InputError
 from ml.fusion.settings import FusionSettings
+from ml.hashes import digest
 from ml.speech.system import DEFAULT
 
 ANALYSIS = Kind("analysis", "Analysing", analyse, Queue.ANALYSES)
@@ -29,7 +31,7 @@ WHY_NOT_STARTED = (
 @transaction.atomic
 def start_analysis(movie: Movie, system: str = "", for_comparison: bool = False) -> bool:
     """By default with the system of the film's figure, which stays until a new one is in."""
-    movie = _locked(movie)
+    movie = locked(movie.pk)
     current = movie.result.analysis if movie.result else None
     system = system or (current.system if current else DEFAULT.name)
     if not movie.file:
@@ -45,19 +47,27 @@ def start_analysis(movie: Movie, system: str = "", for_comparison: bool = False)
 
 
 @transaction.atomic
-def change_fusion(movie: Movie, wanted: FusionSettings) -> None:
-    """The file is read again only if the stored channels do not serve these settings."""
-    movie = _locked(movie)
+def change_fusion(movie: Movie, wanted: FusionSettings) -> bool:
+    """False if the film's result has these settings already.
+
+    The file is read again only if the stored channels do not serve them.
+    """
+    movie = locked(movie.pk)
     if movie.result is None or movie.jobs.active().filter(kind=ANALYSIS.name).exists():
         raise InputError("Wait for the analysis to finish, or cancel it, before changing tracks.")
     analysis, subject = movie.result.analysis, f"result {movie.pk}"
-    if detection_of(analysis).serves(wanted):
+    stored = FusionSettings.from_dict(movie.result.settings)
+    differs = digest(asdict(wanted)) != digest(asdict(stored))
+    if not differs:
+        movie.jobs.filter(subject=subject).exclude(state=State.DONE).delete()
+    elif detection_of(analysis).serves(wanted):
         FUSION.restart(subject, movie, analysis_id=analysis.pk)
     elif movie.file:
         ANALYSIS.restart(subject, movie, system=analysis.system, for_comparison=False)
     else:
         raise InputError("This choice needs the film's media. Add its file again first.")
     Movie.objects.filter(pk=movie.pk).update(fusion_settings=asdict(wanted))
+    return differs
 
 
 @every_sweep
@@ -66,7 +76,3 @@ def check_old_readings() -> None:
     asked = Job.objects.filter(kind=READING.name).values("movie")
     for movie in unchecked.exclude(file="").exclude(pk__in=asked)[:100]:
         READING.start(f"reading {movie.pk}", movie)
-
-
-def _locked(movie: Movie) -> Movie:
-    return Movie.objects.select_for_update().get(pk=movie.pk)

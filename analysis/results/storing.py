@@ -5,6 +5,7 @@ from dataclasses import asdict
 
 from analysis.films.jobs import ask_for_previews, outdate_preview
 from analysis.models import Analysis, ChannelResult, ChannelVerdict, Movie, Prediction, Result
+from analysis.results.figures import store_figures
 from ml.channels import Mix
 from ml.media.layouts import Layout
 from ml.media.parts import is_a_part
@@ -118,5 +119,6 @@ def store_result(analysis: Analysis, outcome: Outcome) -> Result:
         if before and before.original.sources != result.original.sources:
             outdate_preview(analysis.movie)
         film.update(result=result, fusion_settings=result.settings)
+        store_figures(analysis.movie_id)
         ask_for_previews(film)
     return result

@@ -1,6 +1,6 @@
 from django.urls import path
 
-from analysis.results import listening, systems_tab, views
+from analysis.results import correction_views, listening, systems_tab, views
 
 urlpatterns = [
     path("films/<int:pk>/", views.film, name="film"),
@@ -14,6 +14,17 @@ urlpatterns = [
     path("results/<int:pk>/tracks/<int:track>/<int:start>.wav", listening.clip, name="track-clip"),
     path("films/<int:pk>/segments.<str:extension>", views.segments, name="film-segments"),
     path("films/<int:pk>/correct/", views.correct, name="film-correct"),
+    path("films/<int:pk>/corrections/", correction_views.index, name="film-corrections"),
+    path(
+        "films/<int:pk>/corrections/<int:correction>/remove/",
+        correction_views.remove,
+        name="correction-remove",
+    ),
+    path(
+        "films/<int:pk>/corrections/<int:correction>/reuse/",
+        correction_views.reuse,
+        name="corrections-reuse",
+    ),
     path("films/<int:pk>/systems/", systems_tab.film, name="film-systems"),
     path("limits/", views.limits, name="limits"),
 ]

@@ -16,9 +16,10 @@ from analysis.models import Movie
 from analysis.pages.access import ANNOTATOR, MANAGER, VIEWER, allow
 from analysis.pages.shortcuts import download_segments, signed_in
 from analysis.results import charts, corrections
-from analysis.results.corrections import Review
+from analysis.results.figures import ReviewedFilm, speech_of
 from analysis.results.forms import CorrectionForm, ExcludeForm, FusionForm
 from analysis.results.jobs import ANALYSIS, change_fusion, start_analysis
+from analysis.results.shortcuts import analysed_film
 from analysis.spotchecks.listening import checked_film
 from ml.errors import InputError
 from ml.fusion.settings import FusionSettings, Method
@@ -26,23 +27,27 @@ from ml.fusion.settings import FusionSettings, Method
 
 @allow(get=VIEWER)
 def film(request: HttpRequest, pk: int) -> HttpResponse:
-    movie = get_object_or_404(with_flags(Movie.objects.select_related("result__analysis")), pk=pk)
+    return _film_page(request, pk)
+
+
+def _film_page(
+    request: HttpRequest, pk: int, refused: CorrectionForm | None = None
+) -> HttpResponse:
+    films = Movie.objects.select_related("result__analysis", "figures")
+    movie = get_object_or_404(with_flags(films), pk=pk)
     context: dict[str, object] = {"film": movie, "flags": flags_of(movie)}
     if result := movie.result:
-        found = result.predictions.segments()
         verdicts = list(result.verdicts.select_related("track"))
-        review = Review.of(result, found)
+        reviewed = ReviewedFilm(movie)
         context |= {
             "result": result,
             "checked": checked_film(movie.pk),
+            "figures": movie.figures,
             "method": Method(result.settings["method"]).description,
-            "review": review,
-            "correction_form": CorrectionForm(),
-            "timeline": charts.timeline(
-                result.counted(found),
-                result.duration,
-                review.corrections if review else (),
-            ),
+            "unused_corrections": len(reviewed.corrections) - len(reviewed.applied),
+            "correction_form": refused or CorrectionForm(movie),
+            "exclude_form": ExcludeForm(movie),
+            "timeline": charts.timeline(reviewed),
             "channels": [(v, charts.strip(v.timeline, result.duration)) for v in verdicts],
             "used_count": sum(verdict.used for verdict in verdicts),
         }
@@ -71,11 +76,12 @@ def exclude(request: HttpRequest, pk: int) -> HttpResponse:
 def _fuse_again(
     request: HttpRequest, pk: int, kind: type[FusionForm | ExcludeForm], template: str
 ) -> HttpResponse:
-    movie = get_object_or_404(Movie, pk=pk, result__isnull=False)
+    movie = analysed_film(pk)
     form = kind(movie, request.POST or None)
     if form.is_valid():
         try:
-            change_fusion(movie, form.settings())
+            if not change_fusion(movie, form.settings()):
+                messages.info(request, "Nothing was changed, so the result stays as it is.")
         except InputError as error:
             form.add_error(None, str(error))
         else:
@@ -111,26 +117,22 @@ def cancel(request: HttpRequest, pk: int) -> HttpResponse:
 
 @allow(get=VIEWER)
 def segments(request: HttpRequest, pk: int, extension: str) -> HttpResponse:
-    movie = get_object_or_404(Movie, pk=pk, result__isnull=False)
-    assert movie.result
-    return download_segments(
-        movie.result.counted_speech(), PurePath(movie.file_name).stem, extension
-    )
+    movie = analysed_film(pk)
+    reviewed = "reviewed" in request.GET
+    name = PurePath(movie.file_name).stem + "-reviewed" * reviewed
+    return download_segments(speech_of(movie, reviewed), name, extension)
 
 
 @allow(post=ANNOTATOR)
 def correct(request: HttpRequest, pk: int) -> HttpResponse:
-    movie = get_object_or_404(Movie, pk=pk, result__isnull=False)
-    form = CorrectionForm(request.POST)
+    movie = analysed_film(pk)
+    form = CorrectionForm(movie, request.POST)
     if not form.is_valid():
-        messages.error(request, " ".join(str(e) for errors in form.errors.values() for e in errors))
-        return redirect(movie)
-    start, end = form.cleaned_data["start"], form.cleaned_data["end"]
-    if movie.result and end > movie.result.duration + 0.1:
-        messages.error(request, "The correction ends after the film does.")
-        return redirect(movie)
-    corrections.correct(movie, (start, end), form.cleaned_data["label"], signed_in(request))
-    return redirect(f"{movie.get_absolute_url()}#t={start}")
+        return _film_page(request, pk, form)
+    given = form.cleaned_data
+    span = given["start"], min(given["end"], given["result"].duration)
+    corrections.save(given["result"], signed_in(request), [corrections.fix(span, given["label"])])
+    return redirect(f"{movie.get_absolute_url()}#t={span[0]}")
 
 
 @allow(get=VIEWER)

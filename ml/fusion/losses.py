@@ -49,12 +49,15 @@ def describe_losses(heard: TrackFrames, film_duration: float | None) -> list[str
         losses.append(
             f"The audio starts late: the first {spoken_length(coverage.start)} have none."
         )
+    has_gaps = coverage.missing > NOTICEABLE_GAPS
     if coverage.damaged_packets:
-        losses.append(
-            f"The audio is damaged: {coverage.damaged_packets} of its packets could not be "
-            f"decoded, and {spoken_length(coverage.missing)} are missing."
-        )
-    elif coverage.missing > NOTICEABLE_GAPS:
+        gaps = f", and {spoken_length(coverage.missing)} are missing" * has_gaps
+        if has_gaps or not lost:  # a file that is cut always ends in a broken packet
+            losses.append(
+                f"The audio is damaged: {coverage.damaged_packets} of its packets could not be "
+                f"decoded{gaps}."
+            )
+    elif has_gaps:
         losses.append(f"The audio has gaps: {spoken_length(coverage.missing)} are missing.")
     silences = [
         (start / FRAME_RATE, stop / FRAME_RATE)

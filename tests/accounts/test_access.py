@@ -46,6 +46,7 @@ LOOKING = """
     /films/1/preview /api/ /api/docs /api/openapi.json /api/films /api/films/1 /api/films/1/segments
     /films/1/listen/ /results/1/tracks/1/1.wav
     /checks/ /checks/1/ /studies/1.zip /systems/ /systems/1/ /films/1/systems/ /queue/1/
+    /films/1/corrections/
 """
 OWN_ACCOUNT = "/password/ /tokens/"
 ASKING_FOR_SCORES = " /evaluation/ /films/1/evaluation/"
@@ -54,6 +55,7 @@ LABELLING = """
     /films/1/correct/ /films/1/labels/import/ /films/1/labels/start/ /films/1/labels/combine/
     /films/1/labels/compare/ /checks/new/ /checks/1/listen/ /films/1/check/
 """
+CORRECTING = "/films/1/corrections/1/remove/ /films/1/corrections/1/reuse/"
 NOT_BY = {"GET": "/films/1/correct/ /films/1/labels/start/", "POST": "/labels/1/workbench/"}
 
 
@@ -68,6 +70,8 @@ def test_every_route_needs_the_right_role(client, user, role):
     ):
         expected = set(open_to_viewers.split())
         expected |= set(LABELLING.split()) if role >= User.Role.ANNOTATOR else set()
+        if role >= User.Role.ANNOTATOR and method == "POST":
+            expected |= set(CORRECTING.split())
         asked = paths if role == User.Role.VIEWER else site
         answers = {path: client.generic(method, path).status_code for path in asked}
         allowed = {path for path, status in answers.items() if status not in (403, 405)}

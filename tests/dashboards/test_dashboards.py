@@ -6,7 +6,7 @@ import openpyxl
 import pytest
 
 from analysis.intake.adding import add_sample
-from analysis.models import Field, Genre, Movie, Result, Token
+from analysis.models import Field, Figures, Genre, Movie, Result, Token
 from analysis.sample import SAMPLE
 from tests.sounds import TRUE_SHARE
 from tests.support.invented_library import invent_films
@@ -46,7 +46,7 @@ def test_the_sample_never_counts_beside_real_films(browser_client, film):
 def test_what_is_not_counted_is_shown_and_never_counted_as_zero(browser_client, films):
     Result.objects.filter(pk=films[0].result_id).update(cut_short=True)
     silent = {"female_share": None, "female_seconds": 0, "male_seconds": 0, "first_voice": ""}
-    Result.objects.filter(pk=films[1].result_id).update(**silent)
+    Figures.objects.filter(movie=films[1]).update(**silent)
     Movie.objects.filter(pk__in=[films[2].pk, films[3].pk]).update(edition_of=films[0])
     Movie.objects.filter(pk=films[4].pk).update(year=None)
     films[5].genres.clear()

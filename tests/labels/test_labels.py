@@ -235,19 +235,6 @@ def test_two_peoples_labels_are_compared_and_settled(browser_client, film, impor
     assert (waiting.start, waiting.text) == (TRUTH[0].start, "Ada's: male. Bea's: female.")
 
 
-def test_corrections_give_a_reviewed_share_and_leave_the_result(browser_client, film):
-    url, predictions = f"/films/{film.pk}/correct/", film.result.predictions.segments()
-    browser_client.post(url, {"start": "0", "end": "0:40", "label": "male"})
-    page = browser_client.post(url, {"start": "10", "end": "20,0", "label": "female"}, follow=True)
-    assert "Reviewed share: 25.0%" in page.text
-    assert f'id="share">{film.result.female_share:.1%}' in page.text
-    assert Movie.objects.get().result.predictions.segments() == predictions
-    assert (
-        "after the film"
-        in browser_client.post(url, {"start": 1, "end": 99, "label": "male"}, follow=True).text
-    )
-
-
 def test_subtitles_are_shifted_and_cues_without_speech_flagged(browser_client, film):
     late = [Segment(s.start + 3, s.end + 3.3, s.label) for s in [*TRUTH, Segment(20, 21, M)]]
     text = write_subrip(late, "") + "\n99\n00:00:03,000 --> 00:00:04,000\n[music]\n"

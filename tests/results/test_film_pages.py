@@ -39,7 +39,9 @@ def test_a_silent_film_has_no_share(browser_client, analysed):
 def test_a_film_that_is_cut_short_says_so_wherever_its_share_shows(browser_client, analysed):
     film = analysed(TrackToWrite(scene()), keep=0.5)
     assert "Cut short" in browser_client.get("/").text
-    assert "in the part that is there" in browser_client.get(film.get_absolute_url()).text
+    page = browser_client.get(film.get_absolute_url()).text
+    assert "in the part that is there" in page
+    assert " 0.0 s are missing" not in page
 
 
 def test_progress_and_cancel(browser_client, user):

@@ -4,7 +4,8 @@ import numpy as np
 from django.db import connection
 from django.db.models import OuterRef, Subquery
 
-from analysis.models import Analysis, Fact, Field, Genre, Movie, Result
+from analysis.models import Analysis, Fact, Field, Figures, Genre, Movie, Result
+from analysis.models.results import StoredTotals
 from ml.sampling.design import STRATA
 
 GENRES = "Action Adventure Animation Biography Comedy Crime Documentary Drama Family Fantasy History Horror Music Mystery Romance Sci-Fi Thriller War Western".split()  # noqa: E501, SIM905
@@ -58,6 +59,11 @@ def invent_films(count: int, segments_each: int = 0, seed: int = 0) -> None:
             )
         )
     Result.objects.bulk_create(results)
+    totals = [field.name for field in StoredTotals._meta.fields]
+    Figures.objects.bulk_create(
+        Figures(movie=movie, **{name: getattr(result, name) for name in totals})
+        for movie, result in zip(movies, results, strict=True)
+    )
     genres, link = [Genre.named(name) for name in GENRES], Movie.genres.through
     link.objects.bulk_create(
         link(movie=movie, genre=genres[index])

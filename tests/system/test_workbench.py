@@ -69,7 +69,6 @@ def test_edges_splits_joins_conflicts_and_a_cut_picture(page, site, tmp_path):
     page.get_by_label("Is really").select_option("female")
     page.get_by_role("button", name="Save").click()
     expect(page.locator("#reviewed")).to_contain_text("1 correction")
-    AnnotationSet.objects.get().delete()
 
     page.get_by_role("link", name="Subtitles and labels").click()
     page.get_by_role("button", name="Label the speech found").click()

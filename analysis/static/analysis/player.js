@@ -13,14 +13,23 @@ function useSoundOnly() {
 video?.addEventListener("error", useSoundOnly);
 if (video?.error) useSoundOnly();
 
+// Without media there is still a position, so that a segment can be chosen and fixed.
+let chosen = 0;
+export const position = () => media()?.currentTime ?? chosen;
+
+export function seek(time) {
+  chosen = Math.max(0, time);
+  if (media()) media().currentTime = chosen;
+  else panel.dispatchEvent(new Event("timeupdate"));
+}
+
 export function playFrom(time) {
-  if (!media()) return;
-  media().currentTime = Math.max(0, time);
-  media().play().catch(() => {}); // interrupted by the next click, or not allowed before the first
+  seek(time);
+  media()?.play().catch(() => {}); // interrupted by the next click, or not allowed before the first
 }
 
 export function onTimeChange(listener) {
-  panel.addEventListener("timeupdate", () => listener(media().currentTime), true); // it does not bubble
+  panel.addEventListener("timeupdate", () => listener(position()), true); // it does not bubble
 }
 
 export function clock(seconds) {

@@ -1,7 +1,8 @@
-// Ties a timeline of lanes (analysis/charts/lanes.py) to the player.
+// Ties a timeline of lanes (analysis/pages/lanes.py) to the player.
 
 import { draw } from "./charts.js";
-import { clock, media, onTimeChange, panel, playFrom } from "./player.js";
+import { dragToExclude } from "./exclusions.js";
+import { clock, media, onTimeChange, panel, playFrom, position, seek } from "./player.js";
 
 const chart = document.getElementById("timeline");
 const playhead = document.getElementById("playhead");
@@ -40,7 +41,7 @@ function plotArea() {
 }
 
 function showPosition() {
-  const time = media()?.currentTime;
+  const time = position();
   if (!time && media()?.paused !== false) return;
   const { left, width, top, height, from, to } = plotArea();
   const frame = chart.getBoundingClientRect();
@@ -69,7 +70,7 @@ chart.addEventListener("pointerdown", (down) => {
 });
 for (const button of panel.querySelectorAll("[data-step]")) {
   button.onclick = () => {
-    const time = media()?.currentTime ?? 0;
+    const time = position();
     const target =
       button.dataset.step === "1"
         ? segments.find(({ start }) => start > time + 0.05)
@@ -83,15 +84,18 @@ chart.on("plotly_afterplot", showPosition);
 // "Fix this segment" offers the segment being heard or just heard, or else the last two seconds.
 document.getElementById("fix")?.addEventListener("click", () => {
   media()?.pause();
-  const time = media()?.currentTime ?? 0;
+  const time = position();
   const heard = segmentAt(time) ?? segments.findLast(({ end }) => end <= time && time < end + 1);
   const { start, end, label } = heard ?? { start: Math.max(0, time - 2), end: time || 2, label: "none" };
   const form = document.getElementById("correction");
   form.hidden = false;
-  form.elements.start.value = start.toFixed(2);
-  form.elements.end.value = end.toFixed(2);
-  form.elements.label.value = label;
+  form.elements.start.value = Number(start.toFixed(3));
+  form.elements.end.value = Number(end.toFixed(3));
+  form.elements.label.value = label === "ignore" ? "none" : label;
   form.elements.label.focus();
 });
 const resumeAt = Number(location.hash.match(/^#t=([\d.]+)/)?.[1]);
-if (resumeAt && media()) media().currentTime = resumeAt;
+if (resumeAt) seek(resumeAt);
+
+const exclusions = document.getElementById("exclusions");
+if (exclusions) dragToExclude(chart, exclusions);

@@ -1,0 +1,111 @@
+"""Exchanges between two women. Only a person can say what they talk about."""
+
+import math
+import re
+from collections import Counter
+from collections.abc import Collection, Iterator, Sequence
+from dataclasses import dataclass
+from enum import StrEnum
+
+from ml.characters.conversations import close_runs, turns_of
+from ml.characters.corrections import MOST, Action, Correction
+from ml.characters.lines import Line, by_voice, seconds_of
+from ml.segments import Label
+from ml.timeline import Span
+from ml.totals import DOUBTFUL
+
+# In English; in other languages only the names of a film's men count.
+_WORDS_FOR_MEN = frozenset(
+    """he him his himself man men guy guys boy boys boyfriend husband father dad daddy son
+    brother mr sir""".split()  # noqa: SIM905
+)
+
+
+class Bechdel(StrEnum):
+    PASSES = "passes"
+    FAILS = "fails"
+    CANDIDATES = "candidates found"
+    NONE = "none found"
+
+
+@dataclass(frozen=True)
+class Exchange:
+    lines: list[Line]
+    passes: bool | None = None  # a person's answer
+
+    @property
+    def start(self) -> float:
+        return self.lines[0].start
+
+    @property
+    def end(self) -> float:
+        return self.lines[-1].end
+
+    def promise(self, words: str = "", mens_names: Collection[str] = ()) -> float:
+        """Grows with the replies and the second woman's time, and falls with talk of men."""
+        women = [line for line in self.lines if line.label == Label.FEMALE]
+        times = sorted(map(seconds_of, by_voice(women).values()), reverse=True)
+        second = times[1] if len(times) > 1 else 0.0
+        sureness = sum(line.confidence * line.duration for line in women) / seconds_of(self.lines)
+        said = Counter(re.findall(r"\w+", words.casefold()))
+        men = _WORDS_FOR_MEN | {part for name in mens_names for part in name.casefold().split()}
+        mentions = sum(said[word] for word in men)
+        return math.log1p(len(turns_of(women))) * math.log(1.2 + second) * sureness / (1 + mentions)
+
+
+def find_exchanges(lines: Sequence[Line], corrections: Sequence[Correction] = ()) -> list[Exchange]:
+    """With the latest answer about each."""
+    answers = [
+        (c.spans[0], c.passes) for c in corrections if c.action == Action.BECHDEL and c.spans
+    ]
+    return [
+        Exchange(own, next((p for span, p in reversed(answers) if _is_about(span, own)), None))
+        for run in close_runs(lines)
+        for own in _womens_runs(run)
+        if _may_be_two(own)
+    ]
+
+
+def outcome(exchanges: Sequence[Exchange], corrections: Sequence[Correction]) -> Bechdel:
+    """A verdict stands even if a new analysis no longer finds the exchange that it rests on."""
+    answers = [c for c in corrections if c.action == Action.BECHDEL]
+    verdicts = [
+        answer
+        for place, answer in enumerate(answers)
+        if not answer.spans
+        or (answer.passes and not any(_overlap(answer, later) for later in answers[place + 1 :]))
+    ]
+    if verdicts:
+        return Bechdel.PASSES if verdicts[-1].passes else Bechdel.FAILS
+    is_open = any(exchange.passes is None for exchange in exchanges)
+    return Bechdel.CANDIDATES if is_open else Bechdel.NONE
+
+
+def _womens_runs(lines: Sequence[Line]) -> Iterator[list[Line]]:
+    """A doubtful line between two women's may well be a woman's too."""
+    run: list[Line] = []
+    doubtful: list[Line] = []
+    for line in lines:
+        if line.label == Label.FEMALE:
+            run += [*doubtful, line]
+            doubtful = []
+        elif run and not doubtful and line.confidence < DOUBTFUL:
+            doubtful = [line]
+        else:
+            yield run
+            run, doubtful = [], []
+    yield run
+
+
+def _may_be_two(lines: Sequence[Line]) -> bool:
+    """A line with no voice may be anyone's."""
+    return len({line.voice or id(line) for line in lines}) > 1
+
+
+def _is_about(span: Span, lines: Sequence[Line]) -> bool:
+    start, end = lines[0].start, lines[-1].end
+    return min(end, span[1]) - max(start, span[0]) > MOST * (end - start)
+
+
+def _overlap(one: Correction, other: Correction) -> bool:
+    return any(max(a, c) < min(b, d) for a, b in one.spans for c, d in other.spans)
