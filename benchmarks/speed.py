@@ -39,7 +39,7 @@ def main(bench: Bench) -> None:
         runs["2 h, inaSpeechSegmenter"] = seconds, memory
         bench.cost("Times the peer's speed", seconds / runs["2 h"][0], ">=", 20, ".1f")
         bench.cost(
-            f"{FUSED}: of the peer's time for one", runs[FUSED][0] / seconds, "<", 0.25, ".2f"
+            f"{FUSED}: of the peer's time for one", runs[FUSED][0] / seconds, "<", 0.125, ".2f"
         )
 
     rows = ([name, f"{seconds:.1f}", f"{memory:.0f}"] for name, (seconds, memory) in runs.items())

@@ -52,7 +52,9 @@ def correlations(signal: Floats, reference: Floats, reach: int) -> Floats:
 
     Both are (..., positions), about their means. A perfect fit gives 1.
     """
-    size = 1 << (signal.shape[-1] + reach).bit_length()
+    needed = signal.shape[-1] + reach + 1
+    step = 1 << max(0, needed.bit_length() - 4)  # the FFT is quick for small multiples of this
+    size = -(-needed // step) * step
     spectra = np.fft.rfft(signal, size) * np.fft.rfft(reference, size).conj()
     products = np.fft.irfft(np.atleast_2d(spectra).sum(axis=0), size)
     scale = np.sqrt(np.square(signal).sum() * np.square(reference).sum()) + 1e-9

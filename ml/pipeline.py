@@ -152,7 +152,9 @@ def conclude(detection: Detection, settings: FusionSettings) -> Outcome:
 def _reading(detection: Detection, original: int) -> str:
     sentences = [detection.reading]
     own = next(own for own in detection.tracks if own.track.index == original)
-    if len(detection.tracks) > 1 or original:
+    if own.track.is_alternative:
+        sentences = [f"The file was read in the way that was chosen, as track {original}."]
+    elif sum(not own.track.is_alternative for own in detection.tracks) > 1 or original:
         sentences.append(f"Track {original} is the one measured.")
     if joins := own.coverage.joins:
         places = "one place" if joins == 1 else f"{joins} places"

@@ -30,5 +30,6 @@ def summary(fusion: Outcome) -> dict[str, Any]:
                 "warnings": report.warnings,
             }
             for report in fusion.channels
+            if not report.is_alternative
         ],
     }

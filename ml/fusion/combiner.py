@@ -57,8 +57,10 @@ class Combiner:
         first, *others = self.channels(method)
         if not others:
             return self.frames[first]
+        if method is not Method.ANCHORED:
+            return None
         original, *dubs = self._opinions()
-        return with_dubs(original, dubs, self._segmenter) if method is Method.ANCHORED else None
+        return with_dubs(original, dubs, self._segmenter)
 
     def _rover(self, spoken: list[list[Segment]], settings: FusionSettings) -> list[Segment]:
         if not self._segmenter.equation_2:

@@ -34,6 +34,7 @@ class ChannelReport:
     totals: Totals | None  # None where only parts of the channel were heard
     agreement: float | None  # with the fused timeline, over the time in which either has speech
     warnings: list[str]
+    is_alternative: bool  # another way to read the file, which was not taken
 
     @property
     def speech_seconds(self) -> float | None:
@@ -88,6 +89,7 @@ def fuse(
                 track.opinion.heard & settled if track.heard.is_sampled else None,
             ),
             warnings=describe_losses(track.heard, declared_duration) if mix is Mix.MONO else [],
+            is_alternative=track.heard.track.is_alternative and not track.role.votes,
         )
         for track in placed
         for mix in track.frames

@@ -12,6 +12,7 @@ from ml.speech.frames import Frames
 LARGEST_OFFSET = 60  # s
 SLACK = 1.0  # s that a dubbed line may start before or end after the original
 ENOUGH_SPEECH = 5.0  # s; less proves nothing
+LONGEST_COMPARISON = 120  # s of speech; more would prove no more
 LONGEST_PAUSE = 10.0  # s; a longer digital silence is a hole in the track
 
 
@@ -29,16 +30,21 @@ def offset(original: Frames, other: Frames) -> int:
 
 def same_recording(one: Frames, other: Frames) -> bool:
     """Dubs agree on when lines fall, but only copies rise and fall with the same syllables."""
-    within_lines = moving_sum((one.speech <= 0) | (other.speech <= 0), 2) == 0
-    if within_lines.sum() < 2 * FRAME_RATE:
+    both_speak = (one.speech > 0) & (other.speech > 0)
+    within_lines = np.flatnonzero(moving_sum(both_speak, 2) == 5)[: to_frames(LONGEST_COMPARISON)]
+    if len(within_lines) < 2 * FRAME_RATE:
         return False
+    # The lines lie end to end, with gaps just wide enough that no mean spans two of them.
+    places = np.cumsum(np.minimum(np.diff(within_lines, prepend=within_lines[0]), 7))
+    filled = np.bincount(places) > 0
 
     def syllables(values: Floats) -> Floats:
-        def mean(reach: int) -> Floats:
-            count = np.maximum(1, moving_sum(within_lines, reach))
-            return np.asarray(moving_sum(values * within_lines, reach) / count)
+        packed = np.bincount(places, values[within_lines]).astype(np.float32)
 
-        return (mean(1) - mean(6))[within_lines]
+        def mean(reach: int) -> Floats:
+            return np.asarray(moving_sum(packed, reach)[places] / moving_sum(filled, reach)[places])
+
+        return mean(1) - mean(6)
 
     likeness = [
         correlations(syllables(one.column(name)), syllables(other.column(name)), 0)[0]
@@ -61,15 +67,15 @@ class Narration(NamedTuple):
 
 def narration(track: Frames, film: Frames) -> Narration | None:
     """None unless `track` is the very recording of `film`, with speech added in its pauses."""
+    if not same_recording(track, film):
+        return None
     heard = track.heard & film.heard
     ours, theirs = (track.speech > 0) & heard, (film.speech > 0) & heard
     added = ours & (track.speech > 2) & (moving_sum(film.speech > -2, FRAME_RATE // 4) == 0)
     # A track that starts late, breaks off or has a hole lacks lines too.
     added &= ~drop_runs(film.is_silent(), LONGEST_PAUSE * FRAME_RATE)
-    if (
-        _seconds(added) < max(1.5, 0.02 * _seconds(ours))
-        or _seconds(ours & theirs) < max(0.9 * _seconds(theirs), 0.2 * _seconds(ours))
-        or not same_recording(track, film)
+    if _seconds(added) < max(1.5, 0.02 * _seconds(ours)) or _seconds(ours & theirs) < max(
+        0.9 * _seconds(theirs), 0.2 * _seconds(ours)
     ):
         return None
     female = float((track.female[added] > 0).mean())

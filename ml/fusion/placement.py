@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass
+from functools import cache
 
 from ml.channels import Mix
 from ml.errors import InputError
@@ -33,13 +34,16 @@ def place(heard: Sequence[TrackFrames], settings: FusionSettings) -> list[Placed
         index: pooled({mix: track.frames[mix] for mix in usable[index]}).shifted(0, length)
         for index, track in by_index.items()
     }
+    moved = cache(lambda one, other: aligned(opinions[one], opinions[other]))
     candidates = [track.track for track in heard]
     first = settings.original
     if first is not None and first not in by_index:
         raise InputError(f"There is no readable audio track {first}.")
     if first is None:
         first = find_original(
-            [t for t in candidates if t.index not in settings.exclude] or candidates, opinions
+            [t for t in candidates if t.index not in settings.exclude] or candidates,
+            opinions,
+            moved,
         )
 
     original, likeliest = by_index[first].track, ranked(candidates)[0]
@@ -47,7 +51,7 @@ def place(heard: Sequence[TrackFrames], settings: FusionSettings) -> list[Placed
     for track in sorted(ranked(candidates), key=lambda track: track.index != first):
         role, late, opinion = Role.ORIGINAL, 0, opinions[first]
         if track.index != first:
-            opinion, late = aligned(opinions[first], opinions[track.index])
+            opinion, late = moved(first, track.index)
             if track.index in settings.exclude:
                 role = Role.REJECTED
             elif track.index in settings.include:

@@ -2,7 +2,7 @@
 
 import re
 import unicodedata
-from collections.abc import Mapping, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from enum import StrEnum
 from itertools import combinations
 
@@ -79,19 +79,28 @@ def ranked(tracks: Sequence[Track]) -> list[Track]:
     return sorted(tracks, key=unlikeliness)
 
 
-def find_original(tracks: Sequence[Track], frames: Mapping[int, Frames]) -> int:
-    """By flags and order, unless the sound shows that this track cannot be it."""
+def find_original(
+    tracks: Sequence[Track],
+    frames: Mapping[int, Frames],
+    moved: Callable[[int, int], tuple[Frames, int]],
+) -> int:
+    """By flags and order, unless the sound shows that this track cannot be it.
+
+    `moved` gives `aligned` for two tracks' numbers.
+    """
     first, *others = ranked(tracks)
     rivals = [track.index for track in others if not tagged_role(track)]
+
+    def agree(one: int, other: int) -> bool:
+        return Likeness.of(frames[one], moved(one, other)[0]).lines_up
+
     for rival in rivals:
         likeness = Likeness.of(frames[first.index], frames[rival])
         if likeness.speech > ENOUGH_SPEECH and likeness.original_speech < 0.05 * likeness.speech:
-            return find_original(others, frames)
-        if narration(frames[first.index], aligned(frames[first.index], frames[rival])[0]):
-            return find_original(others, frames)
-
-    def agree(one: int, other: int) -> bool:
-        return Likeness.of(frames[one], aligned(frames[one], frames[other])[0]).lines_up
+            return find_original(others, frames, moved)
+        if narration(frames[first.index], moved(first.index, rival)[0]):
+            same_film = [t for t in others if t.index == rival or agree(rival, t.index)]
+            return find_original(same_film, frames, moved)
 
     # An untagged commentary may come first: then the others agree, and none agrees with it.
     if (
@@ -115,10 +124,8 @@ def judge(track: Track, frames: Frames, original: Frames, voters: Sequence[Frame
     """The role of a track that is not the original, given the tracks that already vote."""
     if role := tagged_role(track):
         return role
-    if any(narration(frames, voter) for voter in voters):
-        return Role.NARRATED
-    if any(same_recording(voter, frames) for voter in voters):
-        return Role.DUPLICATE
+    if copied := next((voter for voter in voters if same_recording(voter, frames)), None):
+        return Role.NARRATED if narration(frames, copied) else Role.DUPLICATE
     likeness = Likeness.of(original, frames)
     if likeness.lacks_dialogue:
         return Role.WORDLESS

@@ -35,7 +35,7 @@ def open_media(
     with file:
         try:
             container = av.open(
-                file if part is None else _Slice(file, part),
+                _Slice(file, part or range(path.stat().st_size), path.name),
                 "r",
                 container_format,
                 options={"format_whitelist": FORMATS, "protocol_whitelist": "none"},
@@ -74,7 +74,8 @@ def packets_of(container: InputContainer, stream_indexes: Collection[int]) -> It
 
 
 class _Slice:
-    def __init__(self, file: BinaryIO, part: range) -> None:
+    def __init__(self, file: BinaryIO, part: range, name: str) -> None:
+        self.name = name  # its suffix helps FFmpeg to tell the format
         self._file = file
         self._part = part
         file.seek(part.start)
@@ -87,7 +88,8 @@ class _Slice:
 
     def seek(self, offset: int, whence: int = 0) -> int:
         base = (0, self.tell(), len(self._part))[whence]
-        self._file.seek(self._part.start + max(0, base + offset))
+        # Damage can ask for any position, and the system refuses absurd ones.
+        self._file.seek(self._part.start + min(max(0, base + offset), 2 * len(self._part)))
         return self.tell()
 
 

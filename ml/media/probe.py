@@ -1,7 +1,9 @@
 """What a file says about itself, without decoding it."""
 
 import re
+from contextlib import suppress
 from dataclasses import dataclass
+from itertools import islice
 from pathlib import Path
 
 import av
@@ -11,7 +13,7 @@ from av.container import InputContainer
 from av.stream import Disposition
 
 from ml.errors import InputError
-from ml.media.container import MPEG_FORMATS, find_parts, open_part
+from ml.media.container import MPEG_FORMATS, find_parts, open_part, packets_of
 from ml.media.limits import MAX_SECONDS, MAX_TRACKS, refuse_too_long
 from ml.media.mixing import speakers_of
 from ml.media.tracks import Source, Track
@@ -43,6 +45,8 @@ class MediaInfo:
 def probe(path: Path) -> MediaInfo:
     parts = find_parts(path)
     with open_part(path, parts, max(parts, key=len)) as container:
+        if container.format.name in MPEG_FORMATS:
+            _meet_late_streams(container, len(max(parts, key=len)))
         streams = _in_order(container)
         if not streams:
             raise InputError("The file has no audio track.")
@@ -85,6 +89,20 @@ def probe(path: Path) -> MediaInfo:
 def clock_origin(container: InputContainer) -> float:
     """The timestamp that a player shows as 0:00."""
     return (container.start_time or 0) / av.time_base
+
+
+def _meet_late_streams(container: InputContainer, size: int) -> None:
+    """A stream that starts late shows its loudspeakers only once some of it is decoded."""
+    audio = container.streams.audio
+    unknown = {s.index for s in audio if s.cctx and not s.cctx.layout.nb_channels}
+    if not unknown:
+        return
+    with suppress(av.FFmpegError):
+        container.seek(size // 2, unsupported_byte_offset=True)
+    for packet in islice(packets_of(container, [s.index for s in audio]), 200 * len(audio)):
+        if packet.stream_index in unknown and packet.size:
+            with suppress(av.FFmpegError):
+                packet.decode()
 
 
 def _in_order(container: InputContainer) -> list[int]:

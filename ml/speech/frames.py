@@ -77,7 +77,8 @@ class Frames:
 
     def is_silent(self) -> Mask:
         """Which frames had no signal at all, so that the system did not listen."""
-        return (self.log_odds == Frames.silent(1).log_odds).all(axis=1) & self.heard
+        matches = [self.column(name) == np.float32(value) for name, value in COLUMNS.items()]
+        return np.asarray(np.logical_and.reduce([*matches, self.heard]))
 
     def shifted(self, later_by: int, length: int) -> Frames:
         """Moved in time, and cut or padded with silence to `length`."""

@@ -149,6 +149,11 @@ def test_a_track_with_a_narrator_added_is_audio_description(place, tmp_path, as_
     assert (result.totals.female_share, result.rivals) == (as_the_scene, [])
 
 
+def test_the_described_film_is_the_original_though_a_commentary_stands_before_it(tmp_path):
+    tracks = map(TrackToWrite, (described(), men(), scene()))
+    assert analyse(write(tmp_path / "film.mkv", *tracks)).original == 2
+
+
 def test_a_copy_with_a_hole_does_not_make_the_film_a_description(tmp_path):
     copy = TrackToWrite(scene(), gap=(20, 34))
     assert analyse(write(tmp_path / "film.mkv", TrackToWrite(scene()), copy)).original == 0
@@ -189,17 +194,20 @@ def mpeg_checksum(data):
     return value.to_bytes(4)
 
 
-def test_a_discs_streams_are_in_the_order_of_their_ids(tmp_path, as_the_scene):
+@pytest.mark.parametrize("start", [0.8, 12])
+def test_a_discs_streams_are_in_the_order_of_their_ids(start, tmp_path, as_the_scene):
     late, early = (TrackToWrite(sound, "ac3", 48_000) for sound in (scene(), men()))
-    disc = write_film(tmp_path / "f.vob", [replace(late, start=0.8), early], "mpeg2video", "dvd")
-    assert find_tracks(disc).tracks[0].sources[0].stream == 1
+    disc = write_film(tmp_path / "f.vob", [replace(late, start=start), early], "mpeg2video", "dvd")
+    first, _ = find_tracks(disc).tracks
+    assert (first.sources[0].stream, first.speakers) == (1, ("FC",))
     assert analyse(disc).totals.female_share == as_the_scene
 
 
 def test_two_readings_with_different_shares_are_put_to_the_user(tmp_path, as_the_scene):
     film = write(tmp_path / "film.wav", pcm([described(), scene()]))
     result = analyse(film)
-    assert result.reading.startswith("One stream was read as one stereo track.")
+    assert result.reading == "One stream was read as one stereo track."
+    assert len(summary(result)["channels"]) == 1
     assert result.rivals == [2]
     assert "track 2 gives" in result.warnings[0]
 
