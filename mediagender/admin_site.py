@@ -6,9 +6,17 @@ from django.contrib.auth.views import redirect_to_login
 from django.http import HttpRequest, HttpResponse
 from django.utils.decorators import method_decorator
 
+from analysis.pages.stale_forms import RefusesStale
+
 
 class AdminSite(admin.AdminSite):
     site_header = site_title = "MediaGender admin"
+
+    def register(self, model_or_iterable: Any, admin_class: Any = None, **options: Any) -> None:
+        """Every form here refuses to be saved from a stale page."""
+        form = options.get("form") or (admin_class or admin.ModelAdmin).form
+        options["form"] = type(form.__name__, (RefusesStale, form), {"__module__": form.__module__})
+        super().register(model_or_iterable, admin_class, **options)
 
     def has_permission(self, request: HttpRequest) -> bool:
         return getattr(request.user, "can_annotate", False)

@@ -61,6 +61,7 @@ MIDDLEWARE = [
     "django.contrib.messages.middleware.MessageMiddleware",
     "django.middleware.clickjacking.XFrameOptionsMiddleware",
     "axes.middleware.AxesMiddleware",
+    "analysis.pages.actions.ActOnce",
     "mediagender.middleware.ReadFromSnapshot",
 ]
 ROOT_URLCONF = "mediagender.urls"

@@ -4,6 +4,7 @@ from django import forms
 from django.contrib.auth.forms import SetPasswordForm, UserCreationForm, UsernameField
 
 from analysis.models import User
+from analysis.pages.stale_forms import RefusesStale
 
 PASSWORD_HELP = "At least 8 characters, and not a common password."
 
@@ -44,7 +45,7 @@ class InvitationForm(forms.ModelForm):
         return name
 
 
-class PersonForm(InvitationForm):
+class PersonForm(RefusesStale, InvitationForm):
     class Meta(InvitationForm.Meta):
         fields = ["username", "first_name", "last_name", "role", "is_active"]
         labels = {"is_active": "May sign in"}

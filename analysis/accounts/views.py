@@ -77,13 +77,17 @@ def first_account(request: HttpRequest, token: str) -> HttpResponse:
 
 @allow(get=VIEWER, post=VIEWER)
 def tokens(request: HttpRequest) -> HttpResponse:
-    user, secret = signed_in(request), None
+    user = signed_in(request)
     if "revoke" in request.POST:
         revoke(user, request.POST["revoke"])
         return redirect("tokens")
     form = TokenForm(request.POST or None, label_suffix="")
     if form.is_valid():
-        secret = Token.issue(user, form.cleaned_data["name"])
+        request.session["new_token"] = Token.issue(user, form.cleaned_data["name"])
+        request.session.save()  # with the token, so that a double click's answer finds it too
+        request.session.modified = False
+        return redirect("tokens")
+    secret = request.session.pop("new_token", None)
     return render(request, "accounts/tokens.html", {"form": form, "secret": secret})
 
 

@@ -4,11 +4,12 @@ from django import forms
 from django.db.models import Q
 
 from analysis.models import Genre, Movie
+from analysis.pages.stale_forms import RefusesStale
 from ml.errors import InputError
 from ml.formats.film_sheet import split_genres
 
 
-class FilmForm(forms.ModelForm):
+class FilmForm(RefusesStale, forms.ModelForm):
     genre_names = forms.CharField(
         label="Genres",
         required=False,

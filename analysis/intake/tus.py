@@ -15,6 +15,7 @@ from analysis.intake import uploads as store
 from analysis.intake.uploads import UploadError
 from analysis.models import Upload
 from analysis.pages.access import MANAGER, allow
+from analysis.pages.actions import streams_its_body
 from analysis.pages.shortcuts import signed_in
 
 VERSION = "1.0.0"
@@ -42,6 +43,7 @@ def _tus(view: View) -> View:
     return speaking_tus
 
 
+@streams_its_body
 @allow(options=MANAGER, post=MANAGER)
 @_tus
 def uploads(request: HttpRequest) -> HttpResponse:
@@ -53,6 +55,7 @@ def uploads(request: HttpRequest) -> HttpResponse:
     return HttpResponse(status=201, headers={"Location": begun.get_absolute_url()})
 
 
+@streams_its_body
 @allow(options=MANAGER, head=MANAGER, patch=MANAGER, delete=MANAGER)
 @_tus
 def upload(request: HttpRequest, pk: UUID) -> HttpResponse:

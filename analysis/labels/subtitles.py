@@ -6,6 +6,7 @@ from django.shortcuts import get_object_or_404, redirect, render
 from analysis.labels.forms import SubtitleForm
 from analysis.models import Movie, Subtitle
 from analysis.pages.access import ANNOTATOR, VIEWER, allow
+from analysis.pages.shortcuts import ask_first
 from ml.clock import clock_time
 from ml.scoring.cues import predict_cues
 from ml.scoring.sync import Sync, estimate_sync
@@ -30,6 +31,9 @@ def subtitle(request: HttpRequest, pk: int) -> HttpResponse:
     own = get_object_or_404(Subtitle, pk=pk, is_pictures=False)
     action = request.POST.get("action")
     if action == "remove":
+        detail = "Their cues and any shift are deleted. Labels that were made from them stay."
+        if question := ask_first(request, f"Remove the subtitles {own}?", detail, "Remove"):
+            return question
         own.delete()
         return redirect("film-labels", own.movie_id)
     speech = own.movie.found_speech()

@@ -1,6 +1,7 @@
 """The records of every feature, in one package since they refer to each other both ways."""
 
 from analysis.models.accounts import Token, User
+from analysis.models.actions import Action
 from analysis.models.analyses import Analysis, ChannelResult
 from analysis.models.corrections import Character, Correction
 from analysis.models.evaluation import Evaluation
@@ -18,6 +19,7 @@ from analysis.models.training import TrainedSystem
 from analysis.models.workers import Worker
 
 __all__ = [
+    "Action",
     "AllowedFolder",
     "Analysis",
     "Annotation",

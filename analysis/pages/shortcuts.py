@@ -6,6 +6,7 @@ from django.http import (
     HttpResponse,
     HttpResponseBase,
 )
+from django.shortcuts import render
 from django.utils.http import content_disposition_header
 
 from analysis.models import User
@@ -31,3 +32,17 @@ def download_segments(segments: Sequence[Segment], name: str, extension: str) ->
         raise Http404
     text = FORMATS[extension].write(segments, name)
     return as_download(HttpResponse(text, "text/plain; charset=utf-8"), f"{name}.{extension}")
+
+
+def ask_first(request: HttpRequest, question: str, detail: str, button: str) -> HttpResponse | None:
+    """A page that asks before work is destroyed. None once the user has said yes to it."""
+    if "confirmed" in request.POST:
+        return None
+    fields = [
+        (name, value)
+        for name, values in request.POST.lists()
+        for value in values
+        if name != "csrfmiddlewaretoken"
+    ]
+    context = {"question": question, "detail": detail, "button": button, "fields": fields}
+    return render(request, "confirm.html", context)

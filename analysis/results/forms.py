@@ -7,6 +7,7 @@ from django import forms
 from analysis.labels.forms import SpanForm
 from analysis.models import Movie, Result
 from analysis.pages.lanes import MEANINGS
+from analysis.pages.stale_forms import RefusesStale
 from analysis.results import systems
 from ml.clock import exact_time
 from ml.formats.cells import parse_time
@@ -16,7 +17,7 @@ from ml.segments import Label
 from ml.timeline import Span, union
 
 
-class FusionForm(forms.Form):
+class FusionForm(RefusesStale, forms.Form):
     layout = forms.TypedChoiceField(
         label="How to read the file",
         choices=[(layout, layout.description) for layout in Layout],
@@ -86,7 +87,7 @@ class FusionForm(forms.Form):
         return [t.index for t in self._tracks if self.cleaned_data.get(f"track_{t.index}") == use]
 
 
-class ExcludeForm(forms.Form):
+class ExcludeForm(RefusesStale, forms.Form):
     spans = forms.CharField(
         label="Spans to leave out",
         required=False,

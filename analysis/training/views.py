@@ -7,6 +7,7 @@ from django.utils import timezone
 from analysis.models import Analysis, Job, TrainedSystem
 from analysis.models.training import HeldOut
 from analysis.pages.access import MANAGER, VIEWER, allow
+from analysis.pages.shortcuts import ask_first
 from analysis.training.forms import TrainingForm
 from analysis.training.jobs import start_training
 from ml.scoring.confusion import Confusion
@@ -42,6 +43,9 @@ def trained_system(request: HttpRequest, pk: int) -> HttpResponse:
         undecided.update(accepted=timezone.now())
         return redirect(own)
     if request.POST.get("action") == "discard" and not is_used:
+        detail = "What it has learnt and its scores are deleted. The films and labels stay."
+        if question := ask_first(request, f"Discard the system {own}?", detail, "Discard"):
+            return question
         Job.objects.filter(pk=own.job_id or 0).delete()
         own.delete()
         return redirect("systems")

@@ -165,7 +165,7 @@ def test_removed_media_leaves_the_result_and_can_come_back(browser_client, film,
 
 
 def test_the_api_from_upload_to_segments(browser_client, user, run_jobs):
-    secret = browser_client.post("/tokens/", {"name": "script"}).context["secret"]
+    secret = browser_client.post("/tokens/", {"name": "script"}, follow=True).context["secret"]
     assert secret not in str(Token.objects.values().get())
     script = type(browser_client)(
         enforce_csrf_checks=True, headers={"Authorization": f"Bearer {secret}"}
