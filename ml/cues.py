@@ -2,6 +2,8 @@
 
 import html
 import re
+from collections.abc import Sequence
+from itertools import zip_longest
 from typing import NamedTuple
 
 from ml.errors import InputError
@@ -11,7 +13,8 @@ MAX_CUES = 50_000
 _DESCRIPTION = re.compile(r"\[[^\[\]]*\]|\([^()]*\)|（[^（）]*）|【[^【】]*】|\*[^*]*\*")
 # From a note to the next note or speaker's dash; lyrics often run over both lines of a cue.
 _LYRICS = re.compile(r"[♪♫♬]+.*?(?:[♪♫♬]+|(?=\n\s*[-–])|\Z)|^[-– ]*#\s.*?(?:#|\Z)", re.S | re.M)
-_SPEAKER = re.compile(r"^[-– ]*[A-ZÀ-Þ][A-ZÀ-Þ\d .'#]*:", re.M)
+_SPEAKER = re.compile(r"[-– ]*([^\W\d_][\w .'’#-]*):(?!\d)")
+_VOICE = re.compile(r"<v(?:\.[^\s<>]*)?\s+([^<>]*)>|</v>")  # WebVTT
 
 
 def plain_text(marked_up: str) -> str:
@@ -29,23 +32,58 @@ def refuse_too_many_cues(count: int) -> None:
         raise InputError(f"The file has more cues than the limit of {MAX_CUES:,}.")
 
 
+class Utterance(NamedTuple):
+    speaker: str  # empty where the subtitles name nobody
+    words: str
+
+
 class Cue(NamedTuple):
     start: float
     end: float
     text: str
+    speakers: Sequence[str] = ()  # for each line of the text, if the file's markup names any
 
     @classmethod
-    def from_markup(cls, start: float, end: float, marked_up: str) -> Cue:
-        return cls(start, end, plain_text(marked_up))
+    def from_markup(cls, start: float, end: float, marked_up: str, speaker: str = "") -> Cue:
+        parts = _VOICE.split(marked_up)
+        lines = [
+            (plain_text(name or ""), line)
+            for name, part in zip([speaker, *parts[1::2]], parts[::2], strict=True)
+            for line in plain_text(part).splitlines()
+        ]
+        speakers = tuple(name for name, _ in lines)
+        text = "\n".join(line for _, line in lines)
+        return cls(start, end, text, speakers if any(speakers) else ())
+
+    @property
+    def utterances(self) -> list[Utterance]:
+        """Who says what, without sound descriptions and song lyrics."""
+        text = _DESCRIPTION.sub(_keep_line_breaks, self.text)
+        if len(re.findall("[♪♫♬]", text)) == 1 and text.rstrip().endswith(tuple("♪♫♬")):
+            return []  # the end of a lyric that began in an earlier cue
+        found: list[Utterance] = []
+        lines = _LYRICS.sub(_keep_line_breaks, text).split("\n")
+        for line, marked in zip_longest(lines, self.speakers, fillvalue=""):
+            if (named := _SPEAKER.match(line)) and named[1].isupper():
+                found.append(Utterance(marked or named[1].strip(), line[named.end() :]))
+            elif not found or line.startswith(("-", "–")) or marked not in ("", found[-1].speaker):
+                found.append(Utterance(marked, line.lstrip("-–")))
+            else:
+                found[-1] = Utterance(found[-1].speaker, f"{found[-1].words} {line}")
+        return [
+            Utterance(speaker, " ".join(words.split()))
+            for speaker, words in found
+            if any(map(str.isalnum, words))
+        ]
 
     @property
     def spoken(self) -> str:
-        """The text without sound descriptions, song lyrics and speakers' names."""
-        text = _DESCRIPTION.sub("", self.text)
-        if len(re.findall("[♪♫♬]", text)) == 1 and text.rstrip().endswith(tuple("♪♫♬")):
-            return ""  # the end of a lyric that began in an earlier cue
-        return _SPEAKER.sub("", _LYRICS.sub("", text))
+        return "\n".join(utterance.words for utterance in self.utterances)
 
     @property
     def is_dialogue(self) -> bool:
-        return self.end > self.start and any(character.isalnum() for character in self.spoken)
+        return self.end > self.start and bool(self.utterances)
+
+
+def _keep_line_breaks(match: re.Match[str]) -> str:
+    return "\n" * match[0].count("\n")

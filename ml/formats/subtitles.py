@@ -61,7 +61,7 @@ def _read(text: str) -> list[Cue]:
         r".*?<(?:\w+:)?tt[\s>]": broadcast.read_ttml,
         r"Scenarist_SCC|\d\d:\d\d:\d\d[:;]\d\d\s+[\da-f]{4}\b": broadcast.read_scc,
         r"\[(?:Script Info|Events)\]|Dialogue:.*\d:\d": _read_substation,
-        r"<SAMI": partial(_read_events, kind="sami"),
+        r"<SAMI": _read_sami,
         r"\{\d+\}\{\d+\}": partial(_read_events, kind="microdvd"),
         r"\[\d+\]\[\d+\]": partial(_read_events, kind="mpl2"),
         r"-?[\d:.,]+ *-+>": read_subrip,
@@ -81,9 +81,19 @@ def _read_substation(text: str) -> list[Cue]:
     return _read_events("\n".join(f"Dialogue: 0{event}" for event in events), "ass")
 
 
+def _read_sami(text: str) -> list[Cue]:
+    """A caption stays until the next mark. pysubs2 would guess its end from its length."""
+    parts = re.split(r"<SYNC\s+Start\s*=\s*[\"']?(\d{1,9})[^<>]*>", text, flags=re.I)
+    refuse_too_many_cues(len(parts) // 4)
+    starts = [int(milliseconds) / 1000 for milliseconds in parts[1::2]]
+    ends = [*starts[1:], *(start + broadcast.LONGEST_OPEN_CUE for start in starts[-1:])]
+    cues = map(Cue.from_markup, starts, ends, parts[2::2])
+    return [cue for cue in cues if cue.text]
+
+
 def _read_events(text: str, kind: str) -> list[Cue]:
-    refuse_too_many_cues(text.count("\n") // (10 if kind == "sami" else 2))
+    refuse_too_many_cues(text.count("\n") // 2)
     return [
-        Cue.from_markup(e.start / 1000, e.end / 1000, "" if e.is_drawing else e.text)
+        Cue.from_markup(e.start / 1000, e.end / 1000, "" if e.is_drawing else e.text, e.name)
         for e in pysubs2.SSAFile.from_string(text, format_=kind)
     ]

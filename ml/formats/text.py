@@ -1,5 +1,6 @@
 """A user's file as text."""
 
+import unicodedata
 from xml.etree import ElementTree
 
 import chardet
@@ -44,7 +45,7 @@ def decode(data: bytes, encoding: str | None = None) -> str:
     if not encoding:
         raise InputError("This is not a text file.")
     text = data.decode(encoding, "replace").replace("\ufeff", "").replace("\0", "")
-    return text.replace("\r\n", "\n").replace("\r", "\n")
+    return unicodedata.normalize("NFC", text).replace("\r\n", "\n").replace("\r", "\n")
 
 
 def parse_xml(text: str) -> ElementTree.Element:

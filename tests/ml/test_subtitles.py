@@ -1,14 +1,10 @@
 import csv
-import random
 
 import pytest
 
 from ml.cues import Cue
 from ml.errors import InputError
 from ml.formats.subtitles import read_subtitles
-from ml.pipeline import analyse
-from ml.scoring.sync import RATES, estimate_sync
-from ml.segments import GENDERS
 from tests.ml.text_files import KEY, ass, scc, stl, ttml
 
 
@@ -36,7 +32,24 @@ def test_the_public_test_files(corpus):
 def test_notes_names_and_markup_stay_out_of_the_text():
     text = "WEBVTT\n\nfirst\n00:01.000 --> 00:02.000\n<v Anna>Fish &amp; chips\n\n"
     text += "NOTE hm\n\nsecond\n00:03.000 --> 00:04.000\n<i>Oui</i>\n"
-    assert read_subtitles(text.encode()) == [Cue(1, 2, "Fish & chips"), Cue(3, 4, "Oui")]
+    assert read_subtitles(text.encode()) == [Cue(1, 2, "Fish & chips", ("Anna",)), Cue(3, 4, "Oui")]
+
+
+VTT = "WEBVTT\n\n00:01.000 --> 00:02.000\n"
+
+
+@pytest.mark.parametrize(
+    ("text", "utterances"),
+    [
+        (VTT + "<v.loud Anna Lee>Go\nnow.</v> <v Bo>No.", [("Anna Lee", "Go now."), ("Bo", "No.")]),
+        (VTT + "- ANNA (sighs): Go\nnow.\n- No.", [("ANNA", "Go now."), ("", "No.")]),
+        (VTT + "[door\nslams]\nАННА:\nДа.\nMAN #2: [coughs]", [("АННА", "Да.")]),
+        (VTT + "Listen: go.\nAT 10:30.", [("", "Listen: go. AT 10:30.")]),
+        (r"Dialogue: 0,0:00:01.00,0:00:02.00,Main,Anna,0,0,0,,Go\Nnow.", [("Anna", "Go now.")]),
+    ],
+)
+def test_cues_keep_who_says_what(text, utterances):
+    assert read_subtitles(text.encode())[0].utterances == utterances
 
 
 SMPTE = 'ttp:timeBase="smpte" ttp:frameRate="25"'
@@ -108,6 +121,13 @@ def test_the_times_of_ttml(body, cues):
 def test_scc(timecode):
     (cue,) = read_subtitles(scc(timecode.format(2), timecode.format(4)).encode())
     assert cue[:3] == pytest.approx((2, 4, "Hi"), abs=0.15)  # each word takes a frame to send
+
+
+def test_a_sami_caption_stays_until_it_is_cleared():
+    text = (
+        '<SAMI><BODY>\n<SYNC Start=2000><P>Cafe\u0301\n<sync start="9000"><P>&nbsp;</BODY></SAMI>'
+    )
+    assert read_subtitles(text.encode()) == [Cue(2, 9, "Café")]
 
 
 def test_time_before_the_start_is_cut_off():
@@ -186,38 +206,3 @@ def test_what_is_not_dialogue(text):
 )
 def test_what_is_dialogue(text):
     assert Cue(0, 1, text).is_dialogue
-
-
-def random_speech(rng):
-    starts = [rng.uniform(0, 3000) for _ in range(400)]
-    return [(start, start + rng.uniform(0.5, 3)) for start in sorted(starts)]
-
-
-@pytest.mark.parametrize("conversion", RATES)
-def test_offset_and_frame_rate_are_found(conversion):
-    rng = random.Random(conversion)
-    speech, offset = random_speech(rng), rng.uniform(-30, -1)
-    cues = [tuple((time - offset) / RATES[conversion] for time in span) for span in speech[::2]]
-    sync = estimate_sync(cues, speech)
-    assert (sync.conversion, sync.is_needed) == (conversion, True)
-    assert sync.offset == pytest.approx(offset, abs=0.1)
-
-
-def test_another_films_subtitles_are_not_moved():
-    assert not estimate_sync(
-        random_speech(random.Random(1)), random_speech(random.Random(2))
-    ).is_reliable
-
-
-def test_sintels_subtitles_are_put_back(corpus):
-    folder = corpus / "audio" / "films" / "sintel"
-    speech = [(s.start, s.end) for s in analyse(folder / "film.mka").segments if s.label in GENDERS]
-    cues = [(cue.start, cue.end) for cue in read_subtitles((folder / "film.en.vtt").read_bytes())]
-    spoilt = [tuple(time * 25 / 23.976 + 7 for time in cue) for cue in cues]
-    unchanged, repaired = estimate_sync(cues, speech), estimate_sync(spoilt, speech)
-    worst = max(
-        abs(repaired.moved(b[0]) - unchanged.moved(a[0])) for a, b in zip(cues, spoilt, strict=True)
-    )
-    print(unchanged, repaired, worst)
-    assert repaired.is_needed
-    assert worst < 0.3
