@@ -31,11 +31,16 @@ def mean(values: Floats) -> Estimate:
 
 def pooled_ratio(parts: Floats, wholes: Floats) -> Estimate:
     """The sum of the parts over the sum of the wholes, with a jackknife interval."""
-    count, value = len(parts), parts.sum() / wholes.sum()
+    value = parts.sum() / wholes.sum()
     if np.count_nonzero(wholes) < 2:
         return Estimate(float(value))
-    without_each = (parts.sum() - parts) / (wholes.sum() - wholes)
-    return _student(value, (count - 1) * without_each.var(), count - 1)
+    return jackknife(value, (parts.sum() - parts) / (wholes.sum() - wholes))
+
+
+def jackknife(value: Number, without_each: Floats) -> Estimate:
+    """From the value over all films, and the values that leave out one film at a time."""
+    freedom = len(without_each) - 1
+    return _student(value, freedom * without_each.var(), freedom)
 
 
 def proportion(hits: Mask) -> Estimate:

@@ -127,7 +127,8 @@ def with_genders(speech: Sequence[Segment], genders: Sequence[Segment]) -> list[
     middles, _ = pieces(spans)
     when, who = label_codes(speech, middles), label_codes(genders, middles)
     spoken = [CODES[label] for label in SPEECH_LABELS]
-    codes = np.where(np.isin(when, spoken) & np.isin(who, spoken), who, when)
+    who = np.where(np.isin(who, spoken), who, CODES[Label.SPEECH])
+    codes = np.where(np.isin(when, spoken), who, when)
     return _joined(spans, codes, codes != CODES[Label.NONE])
 
 

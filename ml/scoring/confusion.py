@@ -24,6 +24,20 @@ def mean_of_all(values: Sequence[float | None]) -> float | None:
     return sum(known) / len(known) if len(known) == len(values) else None
 
 
+def speech_edges(segments: Sequence[Segment]) -> list[float]:
+    """Where speech starts, stops or changes its label. Splitting a row adds none."""
+    return [
+        edge
+        for label in SPEECH_LABELS
+        for joined in union(spans_of(s for s in segments if s.label == label))
+        for edge in joined
+    ]
+
+
+def collars_of(segments: Sequence[Segment], width: float) -> list[Span]:
+    return [(e - width / 2, e + width / 2) for e in speech_edges(segments)] if width else []
+
+
 @dataclass(frozen=True)
 class Confusion:
     """Seconds by reference label (rows) and output label (columns)."""
@@ -35,13 +49,7 @@ class Confusion:
         cls, reference: Sequence[Segment], output: Sequence[Segment], span: Span, collar: float = 0
     ) -> Confusion:
         """`collar` is the whole width left unscored around each edge of the reference's speech."""
-        edges = [
-            edge
-            for label in SPEECH_LABELS
-            for joined in union(spans_of(s for s in reference if s.label == label))
-            for edge in joined
-        ]
-        collars = [(edge - collar / 2, edge + collar / 2) for edge in edges] if collar else []
+        collars = collars_of(reference, collar)
         middles, lengths = pieces([span, *collars, *spans_of(reference), *spans_of(output)])
         rows, columns = label_codes(reference, middles), label_codes(output, middles)
         scored = (

@@ -3,6 +3,7 @@
 from collections import Counter
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field
+from itertools import compress
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -38,7 +39,9 @@ class Scorecard:
         collar: float = DEFAULT_COLLAR,
         frames: Frames | None = None,
     ) -> Scorecard:
-        cues = [cue for cue in reference if span[0] <= (cue.start + cue.end) / 2 <= span[1]]
+        middles = np.array([(cue.start + cue.end) / 2 for cue in reference])
+        scored = covered([span], middles) & (label_codes(reference, middles) != CODES[Label.IGNORE])
+        cues = list(compress(reference, scored))
         confusions = [Confusion.of(reference, output, span, width) for width in (0, collar)]
         rocs = _rocs(reference, span, output, frames) if frames else (Roc(), Roc(), Roc())
         return cls(confusions[0], confusions[1], CueScores.of(cues, output), *rocs)
@@ -91,6 +94,11 @@ class Measure(NamedTuple):
     protocol: str
     title: str
     read: Callable[[Scorecard], float | None]
+
+    @property
+    def tests_times(self) -> bool:
+        """If so, it means nothing against a reference whose times are a system's own."""
+        return self.protocol != GENDER
 
 
 SPEECH = "Speech detection, frame level (Hebbar et al., table 1)"

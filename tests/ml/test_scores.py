@@ -4,11 +4,13 @@ from hypothesis import given
 from pyannote.core import Annotation, Timeline
 from pyannote.core import Segment as Span
 from pyannote.metrics import detection
-from sklearn.metrics import cohen_kappa_score, roc_auc_score
+from scipy.stats import ttest_rel
+from sklearn.metrics import roc_auc_score
 
-from ml.scoring.agreement import cohens_kappa, labels_over, mistakes
+from ml.scoring.mistakes import mistakes
+from ml.scoring.pooling import paired_differences
 from ml.scoring.roc import Roc
-from ml.scoring.scorecard import Scorecard
+from ml.scoring.scorecard import MEASURES, Scorecard
 from ml.segments import Label, Segment
 from ml.speech.frames import Frames
 from tests.strategies import timelines
@@ -68,16 +70,19 @@ def test_gender_scores_are_undefined_for_a_reference_of_speech_alone():
     } == {None}
 
 
-def test_kappa_agrees_with_scikit_learn():
-    rng = np.random.default_rng(0)
-    first = rng.choice(["female", "male", "none"], 200, p=(0.2, 0.7, 0.1))
-    second = np.where(rng.random(200) < 0.8, first, "both")
-    assert cohens_kappa(list(zip(first, second, strict=True))) == pytest.approx(
-        cohen_kappa_score(first, second)
-    )
-    assert cohens_kappa([(M, M)] * 3) is cohens_kappa([]) is None
+def test_a_cue_in_time_that_is_left_out_is_not_scored():
+    reference = [Segment(0, 2, F), Segment(4, 6, M), Segment(3, 9, Label.IGNORE)]
+    assert Scorecard.of(reference, (0, 9), []).cues.total == 1
 
 
-def test_labels_over_other_peoples_segments():
-    theirs = [Segment(0, 2, F), Segment(1, 9, M)]
-    assert labels_over([(0, 2), (3, 10), (20, 21)], theirs) == [F, M, Label.NONE]
+def test_the_interval_of_a_difference_is_that_of_a_paired_t_test():
+    def card(wrong):
+        output = [Segment(0, wrong, F), Segment(wrong, 100, M)]
+        return Scorecard.of([Segment(0, 100, M)], (0, 100), output, collar=0)
+
+    first, second = [10, 40, 25, 60, 5], [8, 35, 24, 51, 6]
+    pairs = [(card(a), card(b)) for a, b in zip(first, second, strict=True)]
+    error, uwa = paired_differences(pairs, [MEASURES["identification_error"], MEASURES["cue_uwa"]])
+    low, high = ttest_rel(first, second).confidence_interval()
+    assert (error, uwa) == (pytest.approx((0.032, low / 100, high / 100)), None)
+    assert paired_differences(pairs[:1], [MEASURES["identification_error"]])[0].low is None
