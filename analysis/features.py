@@ -6,7 +6,9 @@ from types import ModuleType
 
 
 def modules_named(name: str) -> list[ModuleType]:
-    folders = sorted(path.parent.name for path in Path(__file__).parent.glob(f"*/{name}.py"))
+    root = Path(__file__).parent
+    found = [*root.glob(f"*/{name}.py"), *root.glob(f"*/{name}/__init__.py")]
+    folders = sorted(path.relative_to(root).parts[0] for path in found)
     return [
         importlib.import_module(f"analysis.{folder}.{name}")
         for folder in folders

@@ -11,6 +11,7 @@ from benchmarks.bench import Bench, known, shown
 from ml.arrays import Floats
 from ml.clock import SAMPLE_RATE, to_samples
 from ml.cues import Cue
+from ml.fusion.settings import FusionSettings
 from ml.media.tracks import FIRST_STREAM
 from ml.scoring.confusion import Confusion
 from ml.speech.system import DEFAULT, System
@@ -26,7 +27,7 @@ LINES_PER_GENDER = 36  # more than fill a film
 
 def main(bench: Bench) -> None:
     def scores(system: System, films: list[LabelledFilm]) -> Confusion:
-        return sum((score(film, system) for film in films), Confusion())
+        return sum((score(film, system, FusionSettings()).collared for film in films), Confusion())
 
     rows, folder = [], bench.folder("adaptation")
     for kind, treatment in KINDS.items():

@@ -1,6 +1,7 @@
 """More workers, many people at once, and inputs ten times the usual size."""
 
 import json
+import secrets
 import tempfile
 import time
 import timeit
@@ -36,7 +37,7 @@ AnnotationSet.objects.create(movie_id=1, name="Shared", span_end=9999)
 clients = [Client() for _ in range({PEOPLE})]
 for number, client in enumerate(clients):
     client.force_login(User.objects.create_user(f"person{{number}}", role=2))
-print(json.dumps([client.session.session_key for client in clients]))
+print(json.dumps([(c.session.session_key, c.session["_auth_user_id"]) for c in clients]))
 """
 _ANALYSE_ALL = """
 from analysis.results.jobs import start_analysis
@@ -100,16 +101,17 @@ def _batch_seconds(site: Installation) -> float:
 
 
 def _people(bench: Bench, name: str, site: Installation) -> None:
-    def work(number: int, session_key: str) -> int:
+    def work(number: int, session: tuple[str, int]) -> int:
         """Browses, and labels rows in the one set that all share. Returns the errors met."""
-        token, errors = "t" * 32, 0
+        (session_key, user), token, errors = session, "t" * 32, 0
         cookies = {"mediagender_session": session_key, "mediagender_csrf": token}
         for step in range(LABELS_EACH):
-            row = [100 * number + step, 100 * number + step + 1, "male", 1, "", False]
+            row = [30 * number + step, 30 * number + step + 1, "male", 1, "", False]
+            change = {"key": secrets.token_hex(16), "user": user, "before": [], "after": [row]}
             page = ["/", "/films/1/", "/dashboards/", "/queue/", "/labels/1/workbench/"][step % 5]
             for method, path, body in (
                 ("GET", page, None),
-                ("POST", "/labels/1/rows/", {"before": [], "after": [row]}),
+                ("POST", "/labels/1/rows/", change),
             ):
                 answer = requests.request(
                     method,

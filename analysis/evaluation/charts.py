@@ -3,25 +3,34 @@
 from collections.abc import Mapping, Sequence
 from html import escape
 
+from django.urls import reverse
+from django.utils.text import Truncator
+
+from analysis.models import Movie
 from analysis.pages.charts import AXIS, Figure
 from analysis.pages.lanes import by_label, lane, lanes_layout
-from ml.scoring.agreement import mistakes
+from ml.scoring.confusion import Confusion
+from ml.scoring.labelled import LabelledTime
 from ml.scoring.roc import Roc
-from ml.scoring.scorecard import DEFAULT_COLLAR
 from ml.segments import Label, Segment
-from ml.timeline import Span
+from ml.timeline import Span, spans_of, without
 
+_MOST_FILMS = 20
 _COLOURS = ("--ink", "--female", "--male", "--singing", "--danger", "--edge")
 _DASHES = ("solid", "dash", "dot")
 
 
 def against_reference(
-    reference: Sequence[Segment], output: Sequence[Segment], span: Span, duration: float
+    reference: LabelledTime,
+    output: Sequence[Segment],
+    wrong: Mapping[str, Sequence[Span]],
+    duration: float,
 ) -> Figure:
-    wrong = mistakes(reference, output, span, shortest=DEFAULT_COLLAR)
+    unknown = without([Segment(0, duration, Label.IGNORE)], reference.known)
+    shown = [s for s in without(reference.segments, spans_of(unknown)) if s.label != Label.IGNORE]
     bars = [
         lane(name, label, own)
-        for name, segments in (("Reference", reference), ("Ours", output))
+        for name, segments in (("Reference", shown + unknown), ("Ours", output))
         for label, own in by_label(segments).items()
         if label is not Label.NONE
     ]
@@ -30,6 +39,50 @@ def against_reference(
         for kind, spans in wrong.items()
     ]
     return {"data": bars, "layout": lanes_layout(["Reference", "Ours", *wrong], duration)}
+
+
+def errors_by_film(films: Sequence[tuple[Movie, Confusion]]) -> Figure | None:
+    shares = {
+        movie: [seconds / found.spoken_seconds for seconds in _errors(found).values()]
+        for movie, found in films
+        if found.spoken_seconds
+    }
+    worst = sorted(shares, key=lambda movie: sum(shares[movie]))[-_MOST_FILMS:]
+    bars = [
+        {
+            "type": "bar",
+            "orientation": "h",
+            "name": kind,
+            "x": [round(shares[movie][index], 4) for movie in worst],
+            "y": list(range(len(worst))),
+            "customdata": [reverse("film-evaluation", args=[movie.pk]) for movie in worst],
+            "marker": {"color": f"var(--{colour})"},
+            "hovertemplate": f"{kind}: %{{x:.1%}}<extra></extra>",
+        }
+        for index, (kind, colour) in enumerate(
+            zip(_errors(Confusion()), ("edge", "singing", "danger"), strict=True)
+        )
+    ]
+    titles = [escape(Truncator(movie).chars(24), quote=False) for movie in worst]
+    layout = {
+        "height": 80 + 26 * len(worst),
+        "barmode": "stack",
+        "margin": {"l": 12, "r": 12, "t": 6, "b": 28},
+        "legend": {"orientation": "h", "y": 1, "yanchor": "bottom", "traceorder": "normal"},
+        "xaxis": AXIS | {"tickformat": ".0%", "rangemode": "tozero"},
+        "yaxis": AXIS
+        | {"tickvals": list(range(len(worst))), "ticktext": titles, "automargin": True}
+        | {"showgrid": False, "ticklabelstandoff": 6},
+    }
+    return {"data": bars, "layout": layout} if worst else None
+
+
+def _errors(found: Confusion) -> dict[str, float]:
+    return {
+        "Missed": found.missed_seconds,
+        "Invented": found.invented_seconds,
+        "Confused": found.confused_seconds,
+    }
 
 
 def roc_curves(rocs: Mapping[str, Roc], across: str, up: str) -> Figure | None:

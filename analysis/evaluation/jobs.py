@@ -2,42 +2,49 @@
 
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
+from typing import NamedTuple
 
 from analysis.evaluation.scores import RESULT, SYSTEM, out_of_date
 from analysis.jobs.kinds import Kind, every_sweep
 from analysis.jobs.running import RunningJob
-from analysis.models import AnnotationSet, Evaluation, Movie, Result
+from analysis.labels.references import Reference
+from analysis.models import AnnotationSet, Evaluation, Movie, Result, TrainedSystem
 from analysis.models.evaluation import Scored
 from analysis.results.storing import detection_of
 from analysis.results.systems import other_results
 from ml.channels import Channel, Mix
 from ml.fusion.combiner import Combiner
 from ml.fusion.settings import FusionSettings, Method
+from ml.scoring.labelled import LabelledTime, has_edges_of
 from ml.scoring.scorecard import Scorecard
 from ml.segments import Segment
 from ml.speech.frames import Frames
 
-Output = tuple[str, bool, list[Segment], Frames | None]
+
+class _Output(NamedTuple):
+    name: str
+    segments: list[Segment]
+    frames: Frames | None
+    system: str
+    pools: bool = True
+    is_system: bool = False
 
 
 def _score(job: RunningJob, reference_id: int, basis: str) -> None:
     """`basis` was taken before: a change since then leaves the scores marked out of date."""
-    reference = AnnotationSet.objects.filter(pk=reference_id).first()
-    if not reference:
+    approved = AnnotationSet.objects.approved().filter(pk=reference_id)
+    if not (labels := approved.first()):
         return
-    truth, movie = reference.annotations.segments(), reference.movie
-    # Labels may run on past the film, as Lehner's last chunk does.
-    end = min(reference.span_end, movie.result.duration) if movie.result else reference.span_end
-    span = reference.span_start, max(end, reference.span_start)
-    outputs = [
-        Scored(name, pools, Scorecard.of(truth, span, segments, frames=frames))
-        for name, pools, segments, frames in _outputs(movie)
-    ]
+    reference = Reference.of(labels)
+    scores = {
+        "basis": basis,
+        "outputs": list(_scores(labels.movie, reference.time)),
+        "has_model_times": reference.has_model_times,
+        "labelled_seconds": reference.time.seconds,
+    }
     with job.finishing():
-        if AnnotationSet.objects.select_for_update().filter(pk=reference_id).first():
-            Evaluation.objects.update_or_create(
-                reference=reference, defaults={"basis": basis, "outputs": outputs}
-            )
+        if approved.select_for_update().first():
+            Evaluation.objects.update_or_create(reference=labels, defaults=scores)
 
 
 SCORING = Kind("scoring", "Scoring", _score, priority=1)
@@ -59,13 +66,35 @@ def keep_scores_current() -> None:
     ask_for_scores(list(AnnotationSet.objects.references()))
 
 
-def _outputs(movie: Movie) -> Iterator[Output]:
+def _scores(movie: Movie, truth: LabelledTime) -> Iterator[Scored]:
+    taught, outputs = TrainedSystem.names_taught_by(movie), list(_outputs(movie))
+
+    def scored(output: _Output, time: LabelledTime) -> Scored:
+        card = Scorecard.of(time.segments, time.span, output.segments, frames=output.frames)
+        has_learnt = output.system in taught
+        return Scored(
+            output.name, output.pools, card, output.is_system, has_learnt_the_film=has_learnt
+        )
+
+    yield from (scored(output, truth) for output in outputs)
+    for tool in movie.annotation_sets.filter(kind=AnnotationSet.Kind.TOOL):
+        answer = tool.labelled_time()
+        part = truth.shared_with(answer)
+        card = Scorecard.of(part.segments, part.span, answer.segments)
+        has_its_times = has_edges_of(truth.segments, answer.segments)
+        yield Scored(tool.name, True, card, is_tool=True, has_the_references_times=has_its_times)
+        if movie.result and part.known != truth.known:
+            yield scored(outputs[0], part)._replace(pools=False, beside=tool.name)
+
+
+def _outputs(movie: Movie) -> Iterator[_Output]:
     if result := movie.result:
         settings, combiner = FusionSettings.from_dict(result.settings), _combiner(result)
-        own = result.predictions.segments(), combiner.combined_frames(settings.method)
-        yield RESULT, True, *own
+        system = result.analysis.system
+        own = result.predictions.segments(), combiner.combined_frames(settings.method), system
+        yield _Output(RESULT, *own)
         # Under its system's name too, so that rows of different systems cover the same films.
-        yield SYSTEM + result.system_label, True, *own
+        yield _Output(SYSTEM + result.system_label, *own, is_system=True)
         if len(combiner.frames) > 1:
             combiner.timelines = {
                 Channel(verdict.track.index, Mix(verdict.mix)): verdict.timeline
@@ -74,15 +103,15 @@ def _outputs(movie: Movie) -> Iterator[Output]:
             for method in Method:
                 if method is not settings.method and combiner.can_combine(method):
                     segments = combiner.combine(replace(settings, method=method))
-                    yield method.description, True, segments, combiner.combined_frames(method)
+                    frames = combiner.combined_frames(method)
+                    yield _Output(method.description, segments, frames, system)
             for channel, segments in combiner.timelines.items():
-                if combiner.frames[channel].heard.all():
-                    yield str(channel).capitalize(), False, segments, combiner.frames[channel]
+                if (frames := combiner.frames[channel]).heard.all():
+                    yield _Output(str(channel).capitalize(), segments, frames, system, pools=False)
     for other in other_results(movie):
         frames = _combiner(other).combined_frames(Method(other.settings["method"]))
-        yield SYSTEM + other.system_label, True, other.predictions.segments(), frames
-    for tool in movie.annotation_sets.filter(kind=AnnotationSet.Kind.TOOL):
-        yield tool.name, True, tool.annotations.segments(), None
+        name, segments = SYSTEM + other.system_label, other.predictions.segments()
+        yield _Output(name, segments, frames, other.analysis.system, is_system=True)
 
 
 def _combiner(result: Result) -> Combiner:

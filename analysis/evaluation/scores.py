@@ -1,38 +1,30 @@
 """Scores are made by a worker and stored, with a digest of all that they rest on."""
 
-import hashlib
+from collections import defaultdict
 from collections.abc import Sequence
 
 from django.db.models import Max
 
-from analysis.models import AnnotationSet, Evaluation, Result
-from analysis.models.evaluation import Scored
+from analysis.models import AnnotationSet, Evaluation, Movie, Result
+from ml.hashes import digest
 
 RESULT = "MediaGender's result"
 SYSTEM = "System "  # and its name and version
-_SCORING_VERSION = 1  # raise it when scores are computed differently, and all are made again
+_SCORING_VERSION = 2  # raise it when scores are computed differently, and all are made again
 
 
 def bases(references: Sequence[AnnotationSet]) -> dict[int, str]:
     films = {reference.movie_id for reference in references}
+    facts = defaultdict[int, list[object]](list)
     results = Result.objects.filter(analysis__movie__in=films)
-    latest = dict(results.values_list("analysis__movie").annotate(Max("pk")))
-    sets = AnnotationSet.objects.filter(movie__in=films)
-    own: dict[int, object] = {}
-    tools: dict[int, list[object]] = {}
-    for labels in sets.annotate(last_edit=Max("edits")).order_by("pk"):
-        state = labels.movie_id, labels.kind, labels.pk, labels.name, labels.last_edit, *labels.span
-        own[labels.pk] = state
-        if labels.kind == AnnotationSet.Kind.TOOL:
-            tools.setdefault(labels.movie_id, []).append(state)
-    return {
-        r.pk: hashlib.sha256(
-            repr(
-                (_SCORING_VERSION, own.get(r.pk), tools.get(r.movie_id), latest.get(r.movie_id))
-            ).encode()
-        ).hexdigest()
-        for r in references
-    }
+    tools = AnnotationSet.objects.filter(movie__in=films, kind=AnnotationSet.Kind.TOOL)
+    for film, *fact in (
+        *Movie.objects.filter(pk__in=films).values_list("pk", "result", "edition_of"),
+        *results.values_list("analysis__movie").annotate(Max("pk")),
+        *tools.values_list("movie", "pk", "name").annotate(Max("edits")).order_by("pk"),
+    ):
+        facts[film].append(fact)
+    return {r.pk: digest(_SCORING_VERSION, r.version, facts[r.movie_id]) for r in references}
 
 
 def out_of_date(references: Sequence[AnnotationSet]) -> dict[AnnotationSet, str]:
@@ -44,11 +36,13 @@ def out_of_date(references: Sequence[AnnotationSet]) -> dict[AnnotationSet, str]
     return {r: wanted[r.pk] for r in references if stored.get(r.pk) != wanted[r.pk]}
 
 
-def current_scores(references: Sequence[AnnotationSet]) -> dict[int, list[Scored]]:
-    """By reference. Those that are out of date are left out."""
+def current_scores(references: Sequence[AnnotationSet]) -> list[Evaluation]:
+    """Those that are out of date are left out."""
     current = set(references) - out_of_date(references).keys()
-    scores = {e.reference_id: e.outputs for e in Evaluation.objects.filter(reference__in=current)}
-    systems = {o.name for outputs in scores.values() for o in outputs if o.name.startswith(SYSTEM)}
-    # A lone system's row would only repeat the result's.
-    hidden = systems if len(systems) == 1 else ()
-    return {pk: [o for o in outputs if o.name not in hidden] for pk, outputs in scores.items()}
+    stored = Evaluation.objects.filter(reference__in=current).order_by("reference")
+    evaluations = list(stored.select_related("reference__movie__result"))
+    systems = {o.name for e in evaluations for o in e.outputs if o.is_system}
+    if len(systems) == 1:  # a lone system's row would only repeat the result's
+        for evaluation in evaluations:
+            evaluation.outputs = [output for output in evaluation.outputs if not output.is_system]
+    return evaluations

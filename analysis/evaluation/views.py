@@ -1,83 +1,97 @@
 """How right the figures are: on one film, and over all films that have a reference."""
 
-import statistics
-from collections.abc import Mapping, Sequence
-from itertools import groupby
+from collections.abc import Sequence
 
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import get_object_or_404, render
 from django_htmx.http import HttpResponseClientRefresh
 
-from analysis.evaluation import charts
+from analysis.evaluation import charts, tables
 from analysis.evaluation.jobs import ask_for_scores, subject_of
-from analysis.evaluation.scores import RESULT, current_scores, out_of_date
-from analysis.models import AnnotationSet, Job, Movie
+from analysis.evaluation.scores import current_scores, out_of_date
+from analysis.labels.references import Reference
+from analysis.models import AnnotationSet, Evaluation, Job, Movie, Result
 from analysis.models.jobs import State
 from analysis.pages.access import VIEWER, allow
-from analysis.pages.lanes import MEANINGS
-from ml.scoring.confusion import NOT_SPEECH
-from ml.scoring.scorecard import DEFAULT_COLLAR, MEASURES, Scorecard
-from ml.segments import GENDERS, Label
+from ml.scoring.mistakes import mistakes
+from ml.scoring.scorecard import DEFAULT_COLLAR, MEASURES
+from ml.segments import SPEECH_LABELS
 
-LITTLE_SPEECH = 60  # s of one gender; scores on less are mostly chance
+LISTED_ERRORS = 10
+_BY_FILM = [
+    MEASURES[key] for key in ("identification_error", "share_error", "gender_uwa", "cue_uwa")
+]
 
 
 @allow(get=VIEWER, post=VIEWER)
 def film(request: HttpRequest, pk: int) -> HttpResponse:
     movie = get_object_or_404(Movie.objects.select_related("result"), pk=pk)
-    references = movie.annotation_sets.references()
-    asked_for = [r for r in references if str(r.pk) == request.GET.get("reference")]
-    chosen = asked_for or references.one_a_film()
+    approved, asked = list(movie.annotation_sets.approved()), request.GET.get("reference")
+    chosen = [own for own in approved if (str(own.pk) == asked if asked else own.is_reference)]
     if request.method == "POST":
         return _ask(chosen)
-    scores = current_scores(chosen)
     context: dict[str, object] = {
         "film": movie,
-        "references": references,
-        "is_scoring": len(scores) < len(chosen),
-        "stopped": _stopped(chosen),
+        "others": [labels for labels in approved if labels not in chosen],
+        "asked": asked,
     }
     if chosen:
-        context["reference"] = reference = chosen[0]
-        if outputs := scores.get(reference.pk):
-            context |= _tables([(output.name, [output.card]) for output in outputs])
-        if outputs and movie.result:
-            context["is_sampled"] = movie.result.verdicts.filter(speech_seconds=None).exists()
-            truth, ours = reference.annotations.segments(), movie.result.predictions.segments()
-            context["timeline"] = charts.against_reference(
-                truth, ours, reference.span, movie.result.duration
-            )
-            context["overhang"] = max(
-                0,
-                max((s.end for s in truth if s.label != Label.NONE), default=0)
-                - movie.result.duration,
-            )
+        reference, evaluations = Reference.of(chosen[0]), current_scores(chosen)
+        context |= {"labels": chosen[0], "version": reference.version, "stopped": _stopped(chosen)}
+        if evaluations:
+            context |= _film_scores(evaluations[0], reference, movie.result)
     return render(request, "evaluation/film.html", context)
+
+
+def _film_scores(
+    evaluation: Evaluation, reference: Reference, result: Result | None
+) -> dict[str, object]:
+    context: dict[str, object] = {"evaluation": evaluation}
+    if not (evaluation.labelled_seconds and (rows := tables.rows_of_film(evaluation))):
+        return context
+    if result:
+        time, ours = reference.time, result.predictions.segments()
+        wrong = mistakes(time.segments, ours, time.span, shortest=DEFAULT_COLLAR)
+        if evaluation.has_model_times:
+            wrong = {"Confused": wrong["Confused"]}
+        errors = [(end - start, start, kind) for kind in wrong for start, end in wrong[kind]]
+        last_line = max((s.end for s in time.segments if s.label in SPEECH_LABELS), default=0)
+        context |= {
+            "lead": rows[0].pool,
+            "timeline": charts.against_reference(time, ours, wrong, result.duration),
+            "errors": sorted(errors, reverse=True)[:LISTED_ERRORS],
+            "is_sampled": result.verdicts.filter(speech_seconds=None).exists(),
+            "overhang": last_line - result.duration,
+        }
+    return context | tables.tables(rows)
 
 
 @allow(get=VIEWER, post=VIEWER)
 def all_films(request: HttpRequest) -> HttpResponse:
-    references = AnnotationSet.objects.references().select_related("movie").one_a_film()
+    references = list(AnnotationSet.objects.references().select_related("movie"))
     if request.method == "POST":
         return _ask(references)
-    scores = current_scores(references)
+    evaluations = current_scores(references)
+    unchosen = Movie.objects.filter(annotation_sets__in=AnnotationSet.objects.approved())
     context: dict[str, object] = {
-        "references": references,
-        "is_scoring": len(scores) < len(references),
+        "is_scoring": len(evaluations) < len(references),
         "stopped": _stopped(references),
+        "unchosen": unchosen.exclude(annotation_sets__is_reference=True).distinct(),
     }
-    by_name: dict[str, list[Scorecard]] = {}
-    films = []
-    for reference in references:
-        cards = {
-            output.name: output.card for output in scores.get(reference.pk, []) if output.pools
+    if not context["is_scoring"] and (rows := tables.rows_over_films(evaluations)):
+        ours = [(evaluation, tables.result_of(evaluation)) for evaluation in evaluations]
+        context |= tables.tables(rows) | {
+            "is_pooled": True,
+            "lead": None if rows[0].output.is_tool else rows[0].pool,
+            "films": [
+                (e, score and [tables.Row(e.outputs[0], [score]).cell(m) for m in _BY_FILM])
+                for e, score in ours
+            ],
+            "errors_by_film": charts.errors_by_film(
+                [(e.reference.movie, s.card.whole) for e, s in ours if s and not s.has_model_times]
+            ),
+            "differences": tables.differences(rows),
         }
-        films.append((reference, cards[RESULT].figures() if RESULT in cards else None))
-        for name, card in cards.items():
-            by_name.setdefault(name, []).append(card)
-    if by_name and not context["is_scoring"]:
-        context |= _tables(sorted(by_name.items(), key=lambda item: item[0] != RESULT))
-        context |= {"films": films, "is_pooled": True}
     return render(request, "evaluation/all.html", context)
 
 
@@ -92,64 +106,3 @@ def _stopped(references: Sequence[AnnotationSet]) -> list[Job]:
     wanted = {subject_of(reference): basis for reference, basis in out_of_date(references).items()}
     ended = Job.objects.filter(subject__in=wanted, state__in=[State.FAILED, State.CANCELLED])
     return [job for job in ended if job.arguments["basis"] == wanted[job.subject]]
-
-
-def _tables(outputs: Sequence[tuple[str, Sequence[Scorecard]]]) -> dict[str, object]:
-    """For evaluation/_scores.html. Each output has one scorecard for each of its films."""
-    pooled = [sum(cards, Scorecard()) for _, cards in outputs]
-    figures = [
-        (total.figures(), [card.figures() for card in cards])
-        for total, (_, cards) in zip(pooled, outputs, strict=True)
-    ]
-    tables = []
-    for protocol, group in groupby(MEASURES, key=lambda key: MEASURES[key].protocol):
-        keys = list(group)
-        rows = [
-            (name, len(cards), [_cell(key, total, by_film) for key in keys])
-            for (name, cards), (total, by_film) in zip(outputs, figures, strict=True)
-        ]
-        tables.append((protocol, [MEASURES[key].title for key in keys], rows))
-    named = dict(zip((name for name, _ in outputs), pooled, strict=True))
-    first = pooled[0].whole
-    answers = [[gender] for gender in GENDERS] + [list(NOT_SPEECH)]
-    truths = {
-        MEANINGS[label]: [label] for label in (*GENDERS, Label.BOTH, Label.CHILD, Label.SPEECH)
-    }
-    truths[MEANINGS[Label.NONE]] = list(NOT_SPEECH)
-    return {
-        "tables": tables,
-        "collar": DEFAULT_COLLAR,
-        "first_name": outputs[0][0],
-        "matrix": [
-            (name, [first.seconds(truth, answer) for answer in answers])
-            for name, truth in truths.items()
-            if first.seconds(truth)
-        ],
-        "scarce": [
-            (whose, first.seconds([gender]))
-            for gender, whose in zip(GENDERS, ("women's", "men's"), strict=True)
-            if first.seconds(GENDERS) and first.seconds([gender]) < LITTLE_SPEECH
-        ],
-        "speech_roc": charts.roc_curves(
-            {n: card.speech for n, card in named.items()},
-            "Other sound called speech",
-            "Speech found",
-        ),
-        "gender_roc": charts.roc_curves(
-            {n: card.gender_where_spoken for n, card in named.items()},
-            "Men called women",
-            "Women called women",
-        ),
-    }
-
-
-def _cell(
-    key: str, total: Mapping[str, float | None], by_film: Sequence[Mapping[str, float | None]]
-) -> dict[str, float | None]:
-    values = [value for figures in by_film if (value := figures[key]) is not None]
-    several = len(values) > 1
-    return {
-        "value": total[key],
-        "mean": statistics.fmean(values) if several else None,
-        "deviation": statistics.stdev(values) if several else None,
-    }

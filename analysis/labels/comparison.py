@@ -1,64 +1,63 @@
-"""How far two people's labels agree, and settling where they do not."""
+"""Two people's labels side by side, and the third set that settles their differences."""
 
-from dataclasses import dataclass
+from collections.abc import Iterator, Sequence
 
-from analysis.labels.editing import create_set, rows_of
-from analysis.models import AnnotationSet, User
-from analysis.models.labels import AnnotationRow
-from ml.scoring.agreement import cohens_kappa, labels_over
-from ml.segments import Label, Segment
+import numpy as np
+
+from analysis.labels.editing import create_set
+from analysis.labels.starting import joint_authors
+from analysis.models import AnnotationRow, AnnotationSet, Edit, User
+from ml.errors import InputError
+from ml.scoring.agreement import Comparison, Stretch
+from ml.scoring.scorecard import DEFAULT_COLLAR
+from ml.segments import Label
 
 
-@dataclass(frozen=True)
-class Comparison:
-    """Two sets, over the first's rows."""
+def compare(first: AnnotationSet, second: AnnotationSet) -> Comparison:
+    return Comparison.of(first.labelled_time(), second.labelled_time(), DEFAULT_COLLAR)
 
-    first: AnnotationSet
-    second: AnnotationSet
-    pairs: list[tuple[AnnotationRow, Label]]
 
-    @classmethod
-    def of(cls, first: AnnotationSet, second: AnnotationSet) -> Comparison:
-        rows = rows_of(first.annotations.all())
-        outside = [
-            Segment(start, end, Label.IGNORE)
-            for start, end in ((-1, second.span_start), (second.span_end, 1e9))
-        ]
-        theirs = labels_over([row[:2] for row in rows], second.annotations.segments() + outside)
-        return cls(first, second, list(zip(rows, theirs, strict=True)))
+def start_settling(first: AnnotationSet, second: AnnotationSet, user: User) -> AnnotationSet:
+    """A set that has what both agree on, and waits for the rest."""
+    first, second = sorted((first, second), key=lambda labels: labels.pk)
+    source = f"{first} (set {first.pk}) and {second} (set {second.pk})"
+    begun = first.movie.annotation_sets.filter(started_by=user, source=source).last()
+    if begun and not Edit.objects.filter(set__in=(first, second), time__gt=begun.created).exists():
+        return begun
+    stretches = compare(first, second).stretches
+    heard = [stretch for stretch in stretches if stretch.settled != Label.IGNORE]
+    if not heard:
+        raise InputError("Neither set has any labels yet.")
+    start, end = heard[0].start, heard[-1].end
+    inside = [s for s in stretches if start <= s.start < end and s.settled != Label.NONE]
+    return create_set(
+        _rows(inside, first, second),
+        user,
+        movie=first.movie,
+        name=f"Settled by {user}",
+        author=joint_authors(first.author, second.author, user.username),
+        source=source,
+        times_from=max(first.times_from, second.times_from, key=AnnotationSet.Times.values.index),
+        span_start=start,
+        span_end=end,
+    )
 
-    @property
-    def by_both(self) -> list[tuple[Label, Label]]:
-        labels = ((Label(row.label), other) for row, other in self.pairs)
-        return [pair for pair in labels if Label.IGNORE not in pair]
 
-    @property
-    def kappa(self) -> float | None:
-        return cohens_kappa(self.by_both)
+def _rows(
+    stretches: Sequence[Stretch], first: AnnotationSet, second: AnnotationSet
+) -> Iterator[AnnotationRow]:
+    worded = [row for row in first.rows() + second.rows() if row.text]
+    starts, ends = np.array([row.span for row in worded]).reshape(-1, 2).T
+    for stretch in stretches:
+        middle = (stretch.start + stretch.end) / 2
+        around = np.flatnonzero((starts < middle) & (middle < ends))
+        text = "\n".join(dict.fromkeys(worded[index].text for index in around))
+        if label := stretch.settled:
+            yield AnnotationRow(stretch.start, stretch.end, label.value, text=text)
+        else:
+            note = f"{first}: {_answer(stretch.first)}. {second}: {_answer(stretch.second)}."
+            yield AnnotationRow.unlabelled(stretch.start, stretch.end, f"{text}\n{note}".strip())
 
-    @property
-    def disagreements(self) -> int:
-        return sum(one != other for one, other in self.by_both)
 
-    def start_settling(self, user: User) -> AnnotationSet:
-        """A third set that has what both agree on, and waits for the rest."""
-
-        def settled(row: AnnotationRow, other: Label) -> AnnotationRow:
-            if row.label == other:
-                return row
-            note = f"{self.first}: {row.label}. {self.second}: {other}."
-            return AnnotationRow.unlabelled(row.start, row.end, f"{row.text}\n{note}".strip())
-
-        return create_set(
-            (settled(*pair) for pair in self.pairs),
-            user,
-            movie=self.first.movie,
-            name=f"Settled by {user}",
-            author=", ".join(dict.fromkeys([self.first.author, self.second.author, user.username]))[
-                :255
-            ],
-            source=f"{self.first} and {self.second}",
-            times_from=self.first.times_from,
-            span_start=self.first.span_start,
-            span_end=self.first.span_end,
-        )
+def _answer(label: Label) -> str:
+    return {Label.IGNORE: "not labelled", Label.NONE: "no speech"}.get(label, label)

@@ -1,43 +1,47 @@
+"""Importing subtitles and labels: choose files, see and change how they were read, then save."""
+
 from django.contrib import messages
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import get_object_or_404, redirect, render
 
 from analysis.labels.editing import create_set
-from analysis.labels.forms import ConfirmImportForm, LabelFilesForm
+from analysis.labels.import_forms import FilesForm, LabelPreviewForm, SubtitlePreviewForm
 from analysis.labels.views import summary
-from analysis.models import Movie
-from analysis.models.labels import AnnotationRow
+from analysis.models import AnnotationRow, Movie
 from analysis.pages.access import ANNOTATOR, allow
 from analysis.pages.shortcuts import signed_in
+from ml.formats.subtitles import FORMAT_NAMES
+
+_LABEL_FORMATS = (
+    "A table with start, end and label columns, or RTTM, CTM, TextGrid, ELAN, Audacity, SAIL or "
+    "inaSpeechSegmenter output. For Lehner's labels, choose all of the film's chunks."
+)
 
 
 @allow(get=ANNOTATOR, post=ANNOTATOR)
 def import_labels(request: HttpRequest, pk: int) -> HttpResponse:
-    """Choose files, see what was read, then save."""
     movie = get_object_or_404(Movie, pk=pk)
-    if "segments" in request.POST:
-        confirm = ConfirmImportForm(request.POST, label_suffix="")
-        if confirm.is_valid():
-            given = confirm.cleaned_data
-            created = create_set(
-                map(AnnotationRow.of, given["segments"].segments),
-                signed_in(request),
-                movie=movie,
-                has_gender=given["segments"].has_gender,
-                span_start=given["start"],
-                span_end=given["end"],
-                **{
-                    name: given[name] for name in ("name", "kind", "times_from", "author", "source")
-                },
-            )
-            messages.info(request, "The labels are imported.")
-            return redirect(created)
-        labels = confirm.cleaned_data.get("segments")
-    else:
-        files = LabelFilesForm(request.POST or None, request.FILES or None, label_suffix="")
-        if not files.is_valid():
-            return render(request, "labels/import.html", {"film": movie, "form": files})
-        labels = files.labels
-        confirm = ConfirmImportForm.for_labels(labels, sorted(files.cleaned_data["chosen"]))
-    context = {"film": movie, "form": confirm, **summary(labels.segments if labels else [])}
+    files = FilesForm(request, "Label file", _LABEL_FORMATS)
+    if not files.is_valid():
+        return render(request, "labels/import.html", {"film": movie, "form": files})
+    form = LabelPreviewForm(movie, files.cleaned_data["chosen"], request.POST)
+    if form.is_valid() and "save" in request.POST:
+        messages.info(request, "The labels are imported.")
+        rows = map(AnnotationRow.of, form.labels.segments)
+        return redirect(create_set(rows, signed_in(request), **form.details))
+    context = {"film": movie, "files": files, "form": form, **summary(form.labels.segments)}
     return render(request, "labels/preview.html", context)
+
+
+@allow(get=ANNOTATOR, post=ANNOTATOR)
+def add_subtitles(request: HttpRequest, pk: int) -> HttpResponse:
+    movie = get_object_or_404(Movie, pk=pk)
+    files = FilesForm(request, "Subtitle files", FORMAT_NAMES)
+    if not files.is_valid():
+        return render(request, "labels/add_subtitles.html", {"film": movie, "form": files})
+    form = SubtitlePreviewForm(files.cleaned_data["chosen"], request.POST)
+    if not (form.is_valid() and "save" in request.POST):
+        context = {"film": movie, "files": files, "form": form}
+        return render(request, "labels/preview_subtitles.html", context)
+    added = [movie.subtitles.create(name=name, cues=cues) for name, cues in form.cues.items()]
+    return redirect(added[0]) if len(added) == 1 else redirect("film-labels", pk)

@@ -1,27 +1,39 @@
-"""The ways in which a film gets its sets of labels."""
+"""The ways in which a film gets its sets of labels, apart from importing them."""
+
+from django.db import transaction
 
 from analysis.labels.editing import create_set
-from analysis.models import AnnotationSet, Movie, Subtitle, User
-from analysis.models.labels import AnnotationRow
+from analysis.models import AnnotationRow, AnnotationSet, Movie, Subtitle, User
 from ml.errors import InputError
-from ml.timeline import spans_of, with_genders
+from ml.segments import GENDERS
+from ml.timeline import with_genders
 
 
+@transaction.atomic
 def start_labelling(movie: Movie, subtitle: Subtitle | None, user: User) -> AnnotationSet:
-    """Unlabelled rows: the subtitle's dialogue, or else the stretches of speech that we found."""
+    """Unlabelled rows: the subtitle's dialogue, or else the stretches of speech that we found.
+
+    Someone who has begun this before gets their own set back.
+    """
+    Movie.objects.select_for_update(no_key=True).filter(pk=movie.pk).first()
+    source = f"Cues of {subtitle}" if subtitle else "Speech times found by MediaGender"
+    if begun := movie.annotation_sets.filter(started_by=user, subtitle=subtitle, source=source):
+        return begun.latest("pk")
     if subtitle:
-        rows = [AnnotationRow.unlabelled(*cue) for cue in subtitle.synced_cues() if cue.is_dialogue]
+        cues = (cue for cue in subtitle.synced_cues() if cue.is_dialogue)
+        rows = [AnnotationRow.unlabelled(cue.start, cue.end, cue.text) for cue in cues]
     else:
-        rows = [AnnotationRow.unlabelled(*span) for span in spans_of(movie.found_speech())]
+        rows = [AnnotationRow.unlabelled(s.start, s.end) for s in movie.found_speech()]
     if not rows:
         raise InputError("There is no dialogue to label.")
     return create_set(
         rows,
         user,
         movie=movie,
+        subtitle=subtitle,
         name=f"Labels by {user}",
         author=user.get_full_name() or user.username,
-        source=f"Cues of {subtitle}" if subtitle else "Speech times found by MediaGender",
+        source=source,
         times_from=AnnotationSet.Times.CUES if subtitle else AnnotationSet.Times.MODEL,
         span_start=rows[0].start,
         span_end=max(row.end for row in rows),
@@ -29,15 +41,21 @@ def start_labelling(movie: Movie, subtitle: Subtitle | None, user: User) -> Anno
 
 
 def combine(speech: AnnotationSet, genders: AnnotationSet, user: User) -> AnnotationSet:
-    segments = with_genders(speech.annotations.segments(), genders.annotations.segments())
+    segments = with_genders(speech.labelled_time().segments, genders.labelled_time().inside)
+    if not any(segment.label in GENDERS for segment in segments):
+        raise InputError(f'"{genders}" gives no gender to any of the speech in "{speech}".')
     return create_set(
         map(AnnotationRow.of, segments),
         user,
         movie=speech.movie,
         name=f"{speech} with {genders}"[:255],
-        author="; ".join(dict.fromkeys(filter(None, [speech.author, genders.author])))[:255],
+        author=joint_authors(speech.author, genders.author),
         source=f"Speech times from {speech}, gender from {genders}",
         times_from=speech.times_from,
         span_start=speech.span_start,
         span_end=speech.span_end,
     )
+
+
+def joint_authors(*authors: str) -> str:
+    return "; ".join(dict.fromkeys(filter(None, authors)))[:255]

@@ -1,54 +1,89 @@
-"""The keyboard workbench. workbench.js does the work and saves each key through `rows`."""
+"""The keyboard workbench. workbench.js does the work, and rows.js saves each key through `rows`."""
 
-import json
+from typing import Annotated, Self
 
+from django.db import transaction
 from django.http import HttpRequest, HttpResponse, JsonResponse
 from django.shortcuts import get_object_or_404, render
+from pydantic import BaseModel, Field, ValidationError, model_validator
 
 from analysis.labels import editing
-from analysis.labels.editing import ConflictError
-from analysis.models import AnnotationSet
-from analysis.models.labels import AnnotationRow
+from analysis.models import Annotation, AnnotationRow, AnnotationSet, User
 from analysis.pages.access import ANNOTATOR, allow
 from analysis.pages.shortcuts import signed_in
+from ml.errors import InputError
+from ml.segments import Label
+
+_RECENT_EDITS = 500  # far more than a browser can have sent without hearing back
+
+type Key = Annotated[str, Field(pattern=r"^[0-9a-f]{32}$")]
+
+
+class Change(BaseModel, allow_inf_nan=False):
+    """One key's work, as the browser sends it. It may be sent any number of times."""
+
+    key: Key
+    user: int
+    before: list[AnnotationRow]
+    after: list[AnnotationRow]
+    undoes: Key | None = None
+
+    @model_validator(mode="after")
+    def _has_real_rows(self) -> Self:
+        for row in self.after:
+            is_labelled_rightly = Label(row.label) == Annotation.PENDING_LABEL or not row.pending
+            if not (0 <= row.start < row.end and is_labelled_rightly) or "\0" in row.text:
+                raise ValueError(row)
+        return self
 
 
 @allow(get=ANNOTATOR)
 def workbench(request: HttpRequest, pk: int) -> HttpResponse:
     labels = get_object_or_404(AnnotationSet.objects.select_related("movie__result"), pk=pk)
-    context = {
-        "film": labels.movie,
-        "labels": labels,
-        "rows": editing.rows_of(labels.annotations.all()),
-    }
+    own = labels.edits.filter(user=signed_in(request)).exclude(key="").order_by("-pk")
+    stored = _stored(labels) | {"keys": list(own.values_list("key", flat=True)[:_RECENT_EDITS])}
+    context = {"film": labels.movie, "labels": labels, "stored": stored}
     return render(request, "labels/workbench.html", context)
 
 
 @allow(get=ANNOTATOR, post=ANNOTATOR)
 def rows(request: HttpRequest, pk: int) -> HttpResponse:
-    """POST swaps rows. GET gives the predictions, which stay out of the page until asked for."""
-    labels = get_object_or_404(AnnotationSet, pk=pk)
+    """POST saves a change. GET gives the predictions, which the page lacks until asked."""
+    labels, user = get_object_or_404(AnnotationSet, pk=pk), signed_in(request)
     if request.method != "POST":
-        return JsonResponse(
-            {"predictions": [AnnotationRow.of(s) for s in labels.movie.found_speech()]}
-        )
+        found = labels.movie.found_speech()
+        return JsonResponse({"predictions": [AnnotationRow.of(segment) for segment in found]})
     try:
-        change = json.loads(request.body)
-        before, after = (
-            [AnnotationRow.parse(row) for row in change[side]] for side in ("before", "after")
-        )
-    except KeyError, TypeError, ValueError:
-        return JsonResponse({"error": "That change makes no sense, and was not saved."}, status=400)
-    # A row that is drawn out past the set's span takes the span along, or it would not be scored.
-    new_edges = {time for row in after for time in row[:2]} - {
-        time for row in before for time in row[:2]
-    }
-    span = min([labels.span_start, *new_edges]), max([labels.span_end, *new_edges])
+        change = Change.model_validate_json(request.body)
+    except ValidationError:
+        return _refusal(labels, "That change makes no sense.", 400)
+    if change.user != user.pk:
+        return JsonResponse({"error": "Someone else is signed in."}, status=401)
     try:
-        editing.swap(
-            labels, before, after, signed_in(request), span=None if span == labels.span else span
-        )
-    except ConflictError as error:
-        current = editing.rows_of(labels.annotations.all())
-        return JsonResponse({"error": str(error), "rows": current}, status=409)
+        _save(labels, change, user)
+    except InputError as error:
+        return _refusal(labels, str(error), 409)
     return JsonResponse({})
+
+
+@transaction.atomic
+def _save(labels: AnnotationSet, change: Change, user: User) -> None:
+    editing.lock(labels)
+    keyed = labels.edits.exclude(key="")  # as the index does
+    if keyed.filter(key=change.key).exists():
+        return
+    if not change.undoes:
+        editing.swap(labels, change.before, change.after, user, key=change.key)
+    elif undone := keyed.filter(key=change.undoes).first():
+        editing.revert(undone, user, change.key)
+    else:
+        raise InputError("The change that you undid was never saved.")
+
+
+def _stored(labels: AnnotationSet) -> dict[str, object]:
+    return {"rows": labels.rows(), "span": labels.span}
+
+
+def _refusal(labels: AnnotationSet, reason: str, status: int) -> HttpResponse:
+    labels = get_object_or_404(AnnotationSet, pk=labels.pk)
+    return JsonResponse({"error": reason} | _stored(labels), status=status)

@@ -9,7 +9,14 @@ from analysis.models.figures import Figures
 from analysis.models.films import AllowedFolder, AudioTrack, Movie, Part
 from analysis.models.intake import Intake, KnownHash, Sheet, SheetRow, Upload
 from analysis.models.jobs import Job
-from analysis.models.labels import Annotation, AnnotationSet, Edit
+from analysis.models.labels import (
+    Annotation,
+    AnnotationRow,
+    AnnotationSet,
+    Assignment,
+    Edit,
+    LabelVersion,
+)
 from analysis.models.names import Collection, Fact, Field, Genre, Series
 from analysis.models.reports import Study
 from analysis.models.results import ChannelVerdict, Prediction, Result
@@ -23,8 +30,10 @@ __all__ = [
     "AllowedFolder",
     "Analysis",
     "Annotation",
+    "AnnotationRow",
     "AnnotationSet",
     "Answer",
+    "Assignment",
     "AudioTrack",
     "ChannelResult",
     "ChannelVerdict",
@@ -41,6 +50,7 @@ __all__ = [
     "Intake",
     "Job",
     "KnownHash",
+    "LabelVersion",
     "Movie",
     "Part",
     "Prediction",

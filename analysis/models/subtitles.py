@@ -30,8 +30,12 @@ class Subtitle(models.Model):
     def get_absolute_url(self) -> str:
         return reverse("subtitle", args=[self.pk])
 
+    @property
+    def applied_sync(self) -> Sync | None:
+        return Sync(**self.sync) if self.sync else None
+
     def synced_cues(self) -> list[Cue]:
-        sync = Sync(**self.sync)
+        sync = self.applied_sync or Sync()
         moved = (
             cue._replace(start=max(0, sync.moved(cue.start)), end=sync.moved(cue.end))
             for cue in self.cues

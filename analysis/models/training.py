@@ -5,9 +5,10 @@ from django.db.models.functions import Lower
 from django.urls import reverse
 
 from analysis.models.fields import RecordsField
+from analysis.models.films import Movie
 from analysis.models.jobs import Job
 from analysis.models.names import Collection
-from ml.scoring.confusion import Confusion
+from ml.scoring.scorecard import Scorecard
 
 
 class LeftOut(NamedTuple):
@@ -15,12 +16,20 @@ class LeftOut(NamedTuple):
     reason: str
 
 
+class LearntFrom(NamedTuple):
+    title: str
+    sha256: str
+    labels: str = ""  # the version or the subtitles
+
+
 class HeldOut(NamedTuple):
     """A film that training did not see, scored with the default and with the new system."""
 
     title: str
-    before: Confusion
-    after: Confusion
+    before: Scorecard
+    after: Scorecard
+    labels: str = ""
+    has_model_times: bool = False
 
 
 class TrainedSystem(models.Model):
@@ -37,7 +46,7 @@ class TrainedSystem(models.Model):
         Collection, models.SET_NULL, null=True, blank=True, related_name="+"
     )
     # Titles, not links: the record outlives the films.
-    trained_on = models.JSONField(default=list)
+    trained_on = RecordsField(LearntFrom)
     left_out = RecordsField(LeftOut)
     held_out = RecordsField(HeldOut)
     weights = models.BinaryField(default=b"", help_text="A safetensors file.")
@@ -61,6 +70,15 @@ class TrainedSystem(models.Model):
 
     def get_absolute_url(self) -> str:
         return reverse("trained-system", args=[self.pk])
+
+    @classmethod
+    def names_taught_by(cls, movie: Movie) -> set[str]:
+        """The systems that learnt from this film, in any of its editions."""
+        work = movie.work_id
+        editions = Movie.objects.filter(models.Q(pk=work) | models.Q(edition_of=work))
+        hashes = set(editions.values_list("sha256", flat=True))
+        systems = cls.objects.only("name", "trained_on")
+        return {own.name for own in systems if any(f.sha256 in hashes for f in own.trained_on)}
 
     @property
     def stage(self) -> str:

@@ -9,10 +9,11 @@ from analysis.jobs.kinds import Kind
 from analysis.jobs.running import RunningJob
 from analysis.models import TrainedSystem
 from analysis.models.jobs import Queue
-from analysis.models.training import HeldOut
+from analysis.models.training import HeldOut, LearntFrom
 from analysis.training.material import Material
 from ml.baselines.alignment import Aligner
 from ml.errors import InputError
+from ml.fusion.settings import FusionSettings
 from ml.speech.system import DEFAULT
 
 MOST_HELD_OUT = 5
@@ -29,7 +30,9 @@ def _train(job: RunningJob, system_id: int) -> None:
     if len(material.films) < 2:
         raise InputError("It takes two usable films: one to learn from and one to score on.")
     count = min(max(1, len(material.films) // 4), MOST_HELD_OUT)
-    held_out, trained_on = material.films[:count], material.films[count:]
+    # Labels with the model's own times can teach, but make a poor test.
+    films = sorted(material.films, key=lambda own: own.has_model_times)
+    held_out, trained_on = films[:count], films[count:]
     scores: list[HeldOut] = []
 
     def report(_: float) -> None:
@@ -37,17 +40,23 @@ def _train(job: RunningJob, system_id: int) -> None:
 
     with tempfile.TemporaryDirectory() as work:
         trained = adaptation.adapt(
-            [film for _, film in trained_on],
+            [own.film for own in trained_on],
             Path(work, "trained.safetensors"),
             Aligner() if system.source == TrainedSystem.Source.ALIGNED else None,
             lambda fraction: job.report(_TRAINING_PART * fraction),
         )
-        for title, film in held_out:
-            before, after = (adaptation.score(film, own, report) for own in (DEFAULT, trained))
-            scores.append(HeldOut(title, before, after))
+        for movie, film, labels, has_model_times in held_out:
+            settings = FusionSettings.from_dict(movie.fusion_settings)
+            before, after = (
+                adaptation.score(film, s, settings, report) for s in (DEFAULT, trained)
+            )
+            scores.append(HeldOut(str(movie), before, after, labels, has_model_times))
         with job.finishing() as done:
             row.update(
-                trained_on=sorted(title for title, _ in trained_on),
+                trained_on=sorted(
+                    LearntFrom(str(own.movie), own.movie.sha256 or "", own.labels)
+                    for own in trained_on
+                ),
                 held_out=scores,
                 weights=trained.weights.read_bytes(),
                 model_hash=trained.model_hash,

@@ -1,10 +1,12 @@
 """Which films a system can be trained on."""
 
 from dataclasses import dataclass, field
+from typing import NamedTuple
 
 from django.db.models import QuerySet
 
 from analysis import storage
+from analysis.labels.references import Reference
 from analysis.models import AnnotationSet, Collection, Movie, TrainedSystem
 from analysis.models.training import LeftOut
 from ml.errors import InputError
@@ -26,9 +28,16 @@ def candidates(source: str, collection: Collection | None) -> QuerySet[Movie]:
     return films.filter(subtitles__is_pictures=False).distinct()
 
 
+class TrainingFilm(NamedTuple):
+    movie: Movie
+    film: LabelledFilm
+    labels: str  # names the version or the subtitles
+    has_model_times: bool = False
+
+
 @dataclass
 class Material:
-    films: list[tuple[str, LabelledFilm]] = field(default_factory=list)  # by title
+    films: list[TrainingFilm] = field(default_factory=list)
     left_out: list[LeftOut] = field(default_factory=list)
 
     @classmethod
@@ -41,29 +50,32 @@ class Material:
             try:
                 if (work := movie.edition_of_id or movie.pk) in works:
                     raise InputError("Another edition of it is used.")
-                material.films.append((str(movie), _labelled(movie, system.source)))
+                material.films.append(_labelled(movie, system.source))
                 works.add(work)
             except InputError as error:
                 material.left_out.append(LeftOut(str(movie), str(error)))
         return material
 
 
-def _labelled(movie: Movie, source: str) -> LabelledFilm:
+def _labelled(movie: Movie, source: str) -> TrainingFilm:
     assert movie.result
     if not storage.exists(movie.file):
         raise InputError("Its file is missing.")
     track, duration = movie.result.original, movie.result.duration
     if source == TrainedSystem.Source.LABELS:
-        (labels,) = movie.annotation_sets.references().one_a_film()
-        span = labels.span_start, min(labels.span_end, duration)
-        is_loose = labels.times_from == AnnotationSet.Times.CUES
-        return LabelledFilm(movie.path, track, span, labels.annotations.segments(), is_loose)
+        reference = Reference.of(movie.annotation_sets.references().get())
+        time, version = reference.time, reference.version
+        if not time.seconds:
+            raise InputError("All of its labelled time is excluded, or lies after its end.")
+        is_loose = version.times_from == AnnotationSet.Times.CUES
+        film = LabelledFilm(movie.path, track, time.span, time.segments, is_loose)
+        return TrainingFilm(movie, film, str(version), reference.has_model_times)
 
     subtitles = movie.subtitles.filter(is_pictures=False)
     if source == TrainedSystem.Source.ALIGNED:
         subtitles = subtitles.filter(language__regex=r"^(en(-|$)|$)").order_by("-language")
-    cues = max((subtitle.synced_cues() for subtitle in subtitles), key=len, default=[])
-    cues = [cue for cue in cues if cue.end <= duration]
+    fullest = max(subtitles, key=lambda subtitle: len(subtitle.cues), default=None)
+    cues = [cue for cue in fullest.synced_cues() if cue.end <= duration] if fullest else []
     dialogue = [(cue.start, cue.end) for cue in cues if cue.is_dialogue]
     if not dialogue:
         raise InputError("It has no subtitles of that kind with dialogue.")
@@ -74,4 +86,4 @@ def _labelled(movie: Movie, source: str) -> LabelledFilm:
     uncued = sum(segment.duration for segment in without(inside, spans_of(film.labels)))
     if uncued > MOST_SPEECH_WITHOUT_CUES * sum(segment.duration for segment in inside):
         raise InputError("Much of its speech has no cue.")
-    return film
+    return TrainingFilm(movie, film, f"Subtitles: {fullest}")

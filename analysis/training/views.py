@@ -1,5 +1,8 @@
 """The systems that ship, and training one on the user's films."""
 
+from collections.abc import Sequence
+from typing import NamedTuple
+
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import get_object_or_404, redirect, render
 from django.utils import timezone
@@ -10,9 +13,20 @@ from analysis.pages.access import MANAGER, VIEWER, allow
 from analysis.pages.shortcuts import ask_first
 from analysis.training.forms import TrainingForm
 from analysis.training.jobs import start_training
-from ml.scoring.confusion import Confusion
+from ml.scoring.pooling import FilmScore, Pool
+from ml.scoring.scorecard import MEASURES, Measure
 from ml.systems import SYSTEMS
 
+_MEASURES = [
+    MEASURES[key]
+    for key in (
+        "identification_error",
+        "share_error",
+        "miss_rate",
+        "false_alarm_rate",
+        "gender_uwa",
+    )
+]
 _TRAINED = TrainedSystem.objects.defer("weights").select_related("job")
 
 
@@ -49,13 +63,26 @@ def trained_system(request: HttpRequest, pk: int) -> HttpResponse:
         Job.objects.filter(pk=own.job_id or 0).delete()
         own.delete()
         return redirect("systems")
-    films = own.held_out
-    before = sum((film.before for film in films), Confusion())
-    after = sum((film.after for film in films), Confusion())
+    rows = [_scores(film.title, film.labels, [film]) for film in own.held_out]
+    if len(rows) > 1:
+        rows.append(_scores("Together", "", own.held_out))
+    shown = [m for m in _MEASURES if rows and rows[-1].cells[m][0] is not None]
     context = {
         "system": own,
         "is_used": is_used,
-        "rows": [*films, HeldOut("Together", before, after)] if len(films) > 1 else films,
-        "has_gender": before.identification_error is not None,
+        "measures": shown,
+        "rows": [(row, [row.cells[measure] for measure in shown]) for row in rows],
     }
     return render(request, "training/trained_system.html", context)
+
+
+class _Scores(NamedTuple):
+    title: str
+    labels: str
+    cells: dict[Measure, list[float | None]]  # before and after
+
+
+def _scores(title: str, labels: str, films: Sequence[HeldOut]) -> _Scores:
+    before = Pool([FilmScore(film.before, film.has_model_times) for film in films])
+    after = Pool([FilmScore(film.after, film.has_model_times) for film in films])
+    return _Scores(title, labels, {m: [before.read(m), after.read(m)] for m in _MEASURES})

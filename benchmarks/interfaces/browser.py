@@ -110,7 +110,8 @@ class _Visit:
         page.goto(film + "subtitles/")
         page.set_input_files("input[type=file]", subtitles)
         with timed("Browser: import subtitles", given):
-            self._press("Add")
+            self._press("Preview")
+            self._press("Save")
         self._pages.append(page.url)
 
         with timed("Browser: workbench opened", given):
@@ -128,7 +129,7 @@ class _Visit:
             self._press("Preview")
             self._press("Save")
         self._pages.append(page.url)
-        self._sql("UPDATE analysis_annotationset SET state = 'approved' WHERE id % 2 = 0")
+        self._press("Approve as version 1")
         with timed("Browser: score labels", given):
             page.goto(film + "evaluation/")
             page.locator(".scores").first.wait_for()
@@ -202,7 +203,7 @@ _KEY_TO_SOUND = """() => new Promise((resolve) => {
 })"""
 _FILL_WITH_LABELS = f"""
 CREATE TEMP TABLE filler AS SELECT * FROM analysis_annotationset WHERE id = 1;
-UPDATE filler SET id = 99, movie_id = 1;
+UPDATE filler SET id = 99, movie_id = 1, is_reference = 0;
 INSERT INTO analysis_annotationset SELECT * FROM filler;
 WITH RECURSIVE n(i) AS (SELECT 1 UNION ALL SELECT i + 1 FROM n WHERE i < {ANNOTATIONS})
 INSERT INTO analysis_annotation (set_id, start, "end", label, confidence, text, pending)

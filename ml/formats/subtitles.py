@@ -87,7 +87,7 @@ def _read_sami(text: str) -> list[Cue]:
     refuse_too_many_cues(len(parts) // 4)
     starts = [int(milliseconds) / 1000 for milliseconds in parts[1::2]]
     ends = [*starts[1:], *(start + broadcast.LONGEST_OPEN_CUE for start in starts[-1:])]
-    cues = map(Cue.from_markup, starts, ends, parts[2::2])
+    cues = map(Cue.from_markup, starts, ends, parts[2::2], strict=True)
     return [cue for cue in cues if cue.text]
 
 

@@ -6,7 +6,7 @@ from typing import Any
 import av
 from av.container import InputContainer
 
-from ml.cues import MAX_CUES, Cue, plain_text
+from ml.cues import MAX_CUES, Cue
 from ml.media.probe import clock_origin, language_of, tags_of
 
 
@@ -39,12 +39,12 @@ class EmbeddedSubtitles:
         if packet.pts is None or not packet.duration or len(cues) >= MAX_CUES:
             return
         try:
-            parts = [
-                part.ass.decode(errors="replace").split(",", 8)[-1] for part in packet.decode()
-            ]
+            events = [part.ass.decode(errors="replace").split(",", 8) for part in packet.decode()]
         except av.FFmpegError:
             return  # one damaged cue is no reason to fail the analysis
         start = float(packet.pts * packet.time_base) - self._origin
         end = start + float(packet.duration * packet.time_base)
-        if text := plain_text("\n".join(parts).replace("\0", "")):
-            cues.append(Cue(round(start, 3), round(end, 3), text))
+        text = "\n".join(fields[-1] for fields in events).replace("\0", "")
+        actor = next((fields[3] for fields in events if len(fields) > 8), "").replace("\0", "")
+        if (cue := Cue.from_markup(round(start, 3), round(end, 3), text, actor)).text:
+            cues.append(cue)

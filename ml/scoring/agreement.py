@@ -121,6 +121,7 @@ def _stretches(first: LabelledTime, second: LabelledTime) -> list[Stretch]:
         edges[1:].tolist(),
         _labels_at(first, middles),
         _labels_at(second, middles),
+        strict=True,
     )
     return _joined(cut, keep=ours & theirs)
 
@@ -157,14 +158,3 @@ def _meeting_halfway(stretches: list[Stretch], collar: float) -> list[Stretch]:
         else:
             kept.append(stretch)
     return [stretch for stretch in kept + coming if stretch.start < stretch.end]
-
-
-def labels_over(spans: list, segments: list) -> list[Label]:  # until the site compares over time
-    exact = {(segment.start, segment.end): segment.label for segment in segments}
-    starts, ends = np.array(spans, float).reshape(-1, 2).T
-    times = np.linspace(starts, ends, 41, axis=1)[:, 1::2]
-    codes = label_codes(segments, times.ravel()).reshape(times.shape)
-    return [
-        exact.get(span) or _LABELS[np.bincount(row).argmax()]
-        for span, row in zip(spans, codes, strict=True)
-    ]

@@ -2,6 +2,8 @@
 
 from collections.abc import Collection, Mapping, Sequence
 from dataclasses import dataclass, field
+from functools import cache
+from itertools import permutations, product
 
 import numpy as np
 
@@ -81,8 +83,24 @@ class Confusion:
         return Confusion(self.matrix + other.matrix)
 
     def seconds(self, reference: Collection[Label], output: Collection[Label] = ANY) -> float:
-        cells = np.ix_([CODES[label] for label in reference], [CODES[label] for label in output])
-        return float(self.matrix[cells].sum())
+        return float(np.vdot(self.matrix, _cells(tuple(reference), tuple(output))))
+
+    @property
+    def spoken_seconds(self) -> float:
+        return self.seconds(SPEECH_LABELS)
+
+    @property
+    def missed_seconds(self) -> float:
+        return self.seconds(SPEECH_LABELS, NOT_SPEECH)
+
+    @property
+    def invented_seconds(self) -> float:
+        return self.seconds(NOT_SPEECH, SPEECH_LABELS)
+
+    @property
+    def confused_seconds(self) -> float:
+        """A woman's speech that was called a man's, or the other way round."""
+        return sum(self.seconds([truth], [answer]) for truth, answer in permutations(GENDERS))
 
     @property
     def identification_error(self) -> float | None:
@@ -91,24 +109,17 @@ class Confusion:
         As in pyannote.metrics, `both` is two voices. Reference speech of no stated gender is
         left out, since no answer can be called right or wrong there.
         """
-        wrong = spoken = 0.0
-        for truth in (*_VOICES, *NOT_SPEECH):
-            voices = _VOICES.get(truth, set())
-            for answer in Label:
-                heard = _VOICES.get(answer, {"?"} if answer in SPEECH_LABELS else set())
-                seconds = self.seconds([truth], [answer])
-                wrong += seconds * (max(len(voices), len(heard)) - len(voices & heard))
-                spoken += seconds * len(voices)
+        wrong, spoken = (float(np.vdot(self.matrix, costs)) for costs in _voices_wrong_and_spoken())
         return ratio(wrong, spoken)
 
     @property
     def miss_rate(self) -> float | None:
-        return ratio(self.seconds(SPEECH_LABELS, NOT_SPEECH), self.seconds(SPEECH_LABELS))
+        return ratio(self.missed_seconds, self.spoken_seconds)
 
     @property
     def invented(self) -> float | None:
         """Invented speech over the reference's speech."""
-        return ratio(self.seconds(NOT_SPEECH, SPEECH_LABELS), self.seconds(SPEECH_LABELS))
+        return ratio(self.invented_seconds, self.spoken_seconds)
 
     @property
     def accuracy(self) -> float | None:
@@ -160,3 +171,22 @@ class Confusion:
         if self.output_share is None or self.reference_share is None:
             return None
         return self.output_share - self.reference_share
+
+
+@cache
+def _cells(reference: tuple[Label, ...], output: tuple[Label, ...]) -> Floats:
+    return np.array(
+        [[row in reference and column in output for column in Label] for row in Label], float
+    )
+
+
+@cache
+def _voices_wrong_and_spoken() -> Floats:
+    """For each cell of the matrix, how many voices are wrong in it, and how many speak."""
+    counts = np.zeros((2, len(Label), len(Label)))
+    for truth, answer in product((*_VOICES, *NOT_SPEECH), Label):
+        voices = _VOICES.get(truth, set())
+        heard = _VOICES.get(answer, {"?"} if answer in SPEECH_LABELS else set())
+        wrong = max(len(voices), len(heard)) - len(voices & heard)
+        counts[:, CODES[truth], CODES[answer]] = wrong, len(voices)
+    return counts

@@ -1,5 +1,6 @@
 """Labels together with the time that they speak for."""
 
+import math
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 
@@ -48,8 +49,22 @@ class LabelledTime:
         return union(spans_of(s for s in self.segments if s.label == Label.IGNORE))
 
     @property
+    def known(self) -> list[Span]:
+        return spans_of(without([Segment(*self.span, Label.NONE)], self.unknown))
+
+    @property
     def seconds(self) -> float:
-        return sum(s.duration for s in without([Segment(*self.span, Label.NONE)], self.unknown))
+        return sum(end - start for start, end in self.known)
+
+    @property
+    def inside(self) -> list[Segment]:
+        return without(self.segments, [(-1, self.span[0]), (self.span[1], math.inf)])
+
+    def padded(self) -> list[Segment]:
+        """Rows of no speech at the two ends carry the span into formats that have none."""
+        spans = union(spans_of(self.segments))
+        inner = [(spans[0][0], spans[-1][1])] if spans else []
+        return sorted(self.segments + without([Segment(*self.span, Label.NONE)], inner))
 
 
 def has_edges_of(labels: Sequence[Segment], output: Sequence[Segment]) -> bool:

@@ -1,7 +1,10 @@
 """Scores over several films, and differences between two systems on the same films."""
 
 from collections.abc import Sequence
+from dataclasses import dataclass
+from functools import cached_property
 from itertools import accumulate
+from typing import NamedTuple
 
 import numpy as np
 
@@ -9,26 +12,61 @@ from ml.scoring.scorecard import Measure, Scorecard
 from ml.statistics import Estimate, jackknife
 
 
+class FilmScore(NamedTuple):
+    card: Scorecard
+    has_model_times: bool = False  # its reference took them from a system, so it tests only gender
+
+
+@dataclass(frozen=True)
+class Pool:
+    """Each measure pools the films whose references can test it."""
+
+    films: Sequence[FilmScore]
+
+    def cards(self, measure: Measure) -> list[Scorecard]:
+        return [f.card for f in self.films if not (f.has_model_times and measure.tests_times)]
+
+    @cached_property
+    def total(self) -> Scorecard:
+        return sum((film.card for film in self.films), Scorecard())
+
+    @cached_property
+    def timed(self) -> Scorecard:
+        return sum((film.card for film in self.films if not film.has_model_times), Scorecard())
+
+    def read(self, measure: Measure) -> float | None:
+        return measure.read(self.timed if measure.tests_times else self.total)
+
+
 def paired_differences(
-    pairs: Sequence[tuple[Scorecard, Scorecard]], measures: Sequence[Measure]
+    first: Pool, second: Pool, measures: Sequence[Measure]
 ) -> list[Estimate | None]:
-    """For each measure, the first system's pooled score less the second's. A pair is one film."""
-    sides = [_totals([pair[side] for pair in pairs]) for side in (0, 1)]
+    """The first system's pooled scores less the second's. Both have the same films, in order."""
+    kinds = {measure.tests_times: measure for measure in measures}
+    sums = {
+        kind: [_without_each(pool.cards(measure)) for pool in (first, second)]
+        for kind, measure in kinds.items()
+    }
     differences: list[Estimate | None] = []
     for measure in measures:
-        first, second = (np.array([measure.read(card) for card in side], float) for side in sides)
-        value, without_each = first[0] - second[0], first[1:] - second[1:]
-        if np.isnan(value):
+        one, other = first.read(measure), second.read(measure)
+        if one is None or other is None:
             differences.append(None)
-        elif np.isnan(without_each).any():  # the score rests on a single film
-            differences.append(Estimate(float(value)))
-        else:
-            differences.append(jackknife(value, without_each))
+            continue
+        scores = np.array(
+            [list(map(measure.read, own)) for own in sums[measure.tests_times]], float
+        )
+        # One that is undefined shows that the score rests on a single film.
+        has_interval = not np.isnan(scores).any()
+        value = one - other
+        differences.append(
+            jackknife(value, scores[0] - scores[1]) if has_interval else Estimate(value)
+        )
     return differences
 
 
-def _totals(cards: Sequence[Scorecard]) -> list[Scorecard]:
-    """The sum of all the cards, and then the sums that leave out each in turn."""
+def _without_each(cards: Sequence[Scorecard]) -> list[Scorecard]:
+    """The sums that leave out each card in turn."""
     before = list(accumulate(cards, initial=Scorecard()))
     after = list(accumulate(reversed(cards), initial=Scorecard()))[::-1]
-    return [before[-1], *(before[i] + after[i + 1] for i in range(len(cards)))]
+    return [before[i] + after[i + 1] for i in range(len(cards))]

@@ -8,7 +8,8 @@ from typing import NamedTuple
 import numpy as np
 
 from ml.arrays import Floats, correlations, moving_sum
-from ml.timeline import Span, covered
+from ml.scoring.confusion import ratio
+from ml.timeline import Span, covered, pieces
 
 STEP = 0.1  # s
 LARGEST_OFFSET = 600  # s
@@ -83,6 +84,13 @@ def estimate_sync(spans: Sequence[Span], speech: Sequence[Span]) -> Sync:
         sync = _on_onsets(change.sync, spans, speech)
         return sync if sync.conversion or abs(sync.offset) > SLACK else Sync(fit=sync.fit)
     return unchanged.sync if unchanged.score > _by_chance(2 * SLACK / STEP) else Sync()
+
+
+def share_on_speech(spans: Sequence[Span], speech: Sequence[Span]) -> float | None:
+    """How much of the spans' time has speech in it."""
+    middles, lengths = pieces([*spans, *speech])
+    marked = covered(spans, middles)
+    return ratio(float(lengths @ (marked & covered(speech, middles))), float(lengths @ marked))
 
 
 def _signal(spans: Sequence[Span], times: Floats) -> Floats:

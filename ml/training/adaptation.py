@@ -11,9 +11,9 @@ from torch import Tensor, nn
 
 from ml.arrays import runs
 from ml.baselines.alignment import Aligner
+from ml.fusion.settings import FusionSettings
 from ml.pipeline import analyse
-from ml.scoring.confusion import Confusion
-from ml.scoring.scorecard import DEFAULT_COLLAR
+from ml.scoring.scorecard import Scorecard
 from ml.segments import GENDERS
 from ml.speech.graphs import best_device, load_network
 from ml.speech.network import FEMALE, MALE, Head
@@ -61,11 +61,15 @@ def adapt(
 
 
 def score(
-    film: LabelledFilm, system: System, progress: Progress = lambda fraction: None
-) -> Confusion:
-    fusion = analyse(film.path, system, film.track, progress=progress)
+    film: LabelledFilm,
+    system: System,
+    settings: FusionSettings,
+    progress: Progress = lambda fraction: None,
+) -> Scorecard:
+    """Of the whole analysis, so that it equals what the film's result would score."""
+    fusion = analyse(film.path, system, settings=settings, progress=progress)
     span = film.span[0], max(film.span[0], min(film.span[1], fusion.duration))
-    return Confusion.of(film.labels, fusion.segments, span, DEFAULT_COLLAR)
+    return Scorecard.of(film.labels, span, fusion.segments)
 
 
 class _SideBySide(nn.Module):

@@ -87,6 +87,7 @@ def test_every_route_needs_the_right_role(client, user, role):
 )
 def test_roles_in_the_admin(client, film, role, approves):
     labels = film.annotation_sets.create(name="Labels", span_end=9)
+    labels.annotations.create(start=1, end=2, label="male")
     client.force_login(User.objects.create_user("bea", role=role))
     client.post(
         "/admin/analysis/annotationset/", {"action": "approve", "_selected_action": labels.pk}

@@ -8,7 +8,7 @@ from scipy.stats import ttest_rel
 from sklearn.metrics import roc_auc_score
 
 from ml.scoring.mistakes import mistakes
-from ml.scoring.pooling import paired_differences
+from ml.scoring.pooling import FilmScore, Pool, paired_differences
 from ml.scoring.roc import Roc
 from ml.scoring.scorecard import MEASURES, Scorecard
 from ml.segments import Label, Segment
@@ -81,8 +81,13 @@ def test_the_interval_of_a_difference_is_that_of_a_paired_t_test():
         return Scorecard.of([Segment(0, 100, M)], (0, 100), output, collar=0)
 
     first, second = [10, 40, 25, 60, 5], [8, 35, 24, 51, 6]
-    pairs = [(card(a), card(b)) for a, b in zip(first, second, strict=True)]
-    error, uwa = paired_differences(pairs, [MEASURES["identification_error"], MEASURES["cue_uwa"]])
+    # A reference with a system's own times says nothing about identification error.
+    pools = [
+        Pool([*(FilmScore(card(wrong)) for wrong in own), FilmScore(card(own[1]), True)])
+        for own in (first, second)
+    ]
+    measures = [MEASURES["identification_error"], MEASURES["cue_uwa"]]
+    error, uwa = paired_differences(*pools, measures)
     low, high = ttest_rel(first, second).confidence_interval()
     assert (error, uwa) == (pytest.approx((0.032, low / 100, high / 100)), None)
-    assert paired_differences(pairs[:1], [MEASURES["identification_error"]])[0].low is None
+    assert paired_differences(*(Pool(pool.films[:1]) for pool in pools), measures)[0].low is None

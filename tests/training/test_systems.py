@@ -13,9 +13,7 @@ from analysis.evaluation.jobs import ask_for_scores
 from analysis.intake.adding import add_film
 from analysis.jobs import runner
 from analysis.jobs.runner import work_through
-from analysis.labels import editing
 from analysis.models import Analysis, Job, Movie, Result, TrainedSystem
-from analysis.models.labels import AnnotationRow
 from analysis.results.jobs import start_analysis
 from analysis.sample import SAMPLE
 from analysis.training.jobs import start_training
@@ -26,6 +24,7 @@ from ml.speech.system import DEFAULT
 from ml.systems import from_file
 from ml.training import adaptation
 from ml.training.conversations import frames_of
+from tests.labelling import approved_set, cells_of, scores_page
 from tests.sounds import TRUTH, noise, scene
 from tests.support.media_files import TrackToWrite, write_film
 
@@ -33,10 +32,7 @@ OTHER = {Label.FEMALE: Label.MALE, Label.MALE: Label.FEMALE}
 
 
 def approve(movie, segments):
-    rows = map(AnnotationRow.of, segments)
-    return editing.create_set(
-        rows, movie.added_by, movie=movie, name="Script", state="approved", span_end=38
-    )
+    return approved_set(movie, segments, (0, 38))
 
 
 @pytest.fixture
@@ -99,11 +95,18 @@ def test_labels_teach_a_system_that_counts_once_accepted(browser_client, films, 
         approve(movie, [replace(s, label=OTHER[s.label]) for s in TRUTH])
     page = train(browser_client).url
     own = TrainedSystem.objects.get()
-    ((title, _, _),) = own.held_out
-    assert sorted([title, *own.trained_on]) == sorted(map(str, films))
-    ((_, before, after),) = browser_client.get(page).context["rows"]
-    assert before.identification_error > 0.9
-    assert after.identification_error < 0.2
+    (held_out,), (taught,) = own.held_out, own.trained_on
+    assert sorted([held_out.title, taught.title]) == sorted(map(str, films))
+    assert (held_out.labels, taught.labels) == ("Script, version 1",) * 2
+    shown = browser_client.get(page).context
+    ((_, cells),) = shown["rows"]
+    assert (cells[0][0] > 0.9, cells[0][1] < 0.2) == (True, True)
+    unseen = Movie.objects.exclude(sha256=taught.sha256).get()
+    scores = scores_page(browser_client, f"/films/{unseen.pk}/evaluation/")
+    for measure, (before, _) in zip(shown["measures"], cells, strict=True):
+        assert cells_of(scores, measure.title)["MediaGender's result"].value == pytest.approx(
+            before
+        )
     assert bytes(own.weights)[8:10] == b'{"'  # safetensors' header, not a pickle
 
     first, choose = films[0], {"system": "Ours", "replace": ""}

@@ -1,4 +1,6 @@
-// A set's rows in the browser. A change shows at once and is saved in order; see editing.py.
+// A set's rows in the browser: those that are stored, with the unsent changes on top.
+
+import { Outbox } from "./outbox.js";
 
 const FIELDS = ["start", "end", "label", "confidence", "text", "pending"];
 export const toRow = (values) => Object.fromEntries(FIELDS.map((name, i) => [name, values[i]]));
@@ -6,50 +8,57 @@ const toValues = (row) => FIELDS.map((name) => row[name]);
 
 export class Rows {
   #done = [];
-  #unsaved = [];
 
-  /** `onState` gets "saving", "saved" or "offline"; `onRefused` a message. */
-  constructor(values, { url, csrf, onState, onRefused }) {
-    Object.assign(this, { all: values.map(toRow), url, csrf, onState, onRefused });
-    window.addEventListener("beforeunload", (event) => this.#unsaved.length && event.preventDefault());
+  /** `onRefused` gets a reason and the rows concerned. The other options are an Outbox's. */
+  constructor(stored, { onRefused, ...options }) {
+    this.onRefused = onRefused;
+    this.outbox = new Outbox({ ...options, onRefused: (change, answer) => this.#refused(change, answer) });
+    const arrived = this.outbox.waiting.filter(({ key }) => stored.keys.includes(key));
+    arrived.forEach((change) => this.outbox.remove(change));
+    this.#startFrom(stored);
+    this.outbox.send();
   }
 
+  /** Returns the new rows. */
   swap(before, after) {
-    this.#done.push({ before, after });
-    this.#apply(before, after);
+    const times = [...this.span, ...after.flatMap(({ start, end }) => [start, end]).filter((time) => !before.some(({ start, end }) => start <= time && time <= end))];
+    const spans = { spanBefore: this.span, spanAfter: [Math.min(...times), Math.max(...times)] };
+    const change = this.outbox.add({ before: before.map(toValues), after: after.map(toValues), ...spans });
+    this.#done.push(change);
+    return this.#apply(change);
   }
 
   /** Returns the rows that were affected. */
   undo() {
     const last = this.#done.pop();
-    if (last) this.#apply(last.after, last.before);
-    return last ? [...last.before, ...last.after] : [];
+    if (!last) return [];
+    const { key, before, after, spanBefore, spanAfter } = last;
+    const change = this.outbox.add({ before: after, after: before, spanBefore: spanAfter, spanAfter: spanBefore, undoes: key });
+    return [...this.#apply(change), ...after.map(toRow)];
   }
 
-  #apply(before, after) {
-    this.all = this.all.filter((row) => !before.includes(row)).concat(after);
-    this.all.sort((a, b) => a.start - b.start || a.end - b.end);
-    if (this.#unsaved.push({ before: before.map(toValues), after: after.map(toValues) }) === 1) this.#save();
-  }
-
-  async #save() {
-    while (this.#unsaved.length) {
-      this.onState("saving");
-      const options = { method: "POST", headers: { "X-CSRFToken": this.csrf }, redirect: "manual" };
-      const response = await fetch(this.url, { ...options, body: JSON.stringify(this.#unsaved[0]) }).catch(() => null);
-      if (response?.ok) {
-        this.#unsaved.shift();
-      } else if (response?.status === 409) {
-        // Later keys may rest on the one that was refused, so start again from what is stored.
-        const { error, rows } = await response.json();
-        const lost = this.#unsaved.length;
-        [this.all, this.#done, this.#unsaved] = [rows.map(toRow), [], []];
-        this.onRefused(`${error} Changes of yours not saved: ${lost}. You now see the stored labels.`);
-      } else {
-        this.onState("offline");
-        await new Promise((resolve) => setTimeout(resolve, 2000));
-      }
+  /** A change whose rows are gone does nothing here, and the server will refuse it. */
+  #apply({ before, after, spanAfter }) {
+    const rest = [...this.all];
+    for (const values of before) {
+      const index = rest.findIndex((row) => FIELDS.every((name, i) => row[name] === values[i]));
+      if (index < 0) return [];
+      rest.splice(index, 1);
     }
-    this.onState("saved");
+    const added = after.map(toRow);
+    this.all = [...rest, ...added].sort((a, b) => a.start - b.start || a.end - b.end);
+    this.span = spanAfter;
+    return added;
+  }
+
+  #startFrom({ rows, span }) {
+    Object.assign(this, { all: rows.map(toRow), span });
+    this.outbox.waiting.forEach((change) => this.#apply(change));
+  }
+
+  #refused(change, answer) {
+    this.#done = this.#done.filter((other) => other !== change);
+    this.#startFrom(answer);
+    this.onRefused(answer.error, [...change.after, ...change.before].map(toRow));
   }
 }

@@ -78,6 +78,7 @@ for (const button of panel.querySelectorAll("[data-step]")) {
     if (target) playFrom(target.start);
   };
 }
+for (const button of panel.querySelectorAll("[data-play]")) button.onclick = () => playFrom(Number(button.dataset.play));
 onTimeChange(showPosition);
 chart.on("plotly_afterplot", showPosition);
 

@@ -10,7 +10,14 @@ const NUDGE = 0.05; // s
 const SHORTEST = 0.05; // s
 const KEYS = { f: "female", m: "male", b: "both", c: "child", n: "none", s: "ignore" };
 const NAMES = { female: "Woman", male: "Man", both: "Both", child: "Child", none: "No speech", ignore: "Skipped" };
-const STATES = { saving: "Saving…", saved: "Saved", offline: "Not saved: check that you are online and signed in" };
+const KEPT = "Your changes are kept in this browser, and will be saved";
+const TROUBLES = {
+  offline: `The server cannot be reached. ${KEPT} when it can.`,
+  failing: `The server has a fault. ${KEPT} when it works again.`,
+  signedOut: `You have been signed out. ${KEPT} when you sign in again.`,
+  forbidden: `Your account may no longer edit labels. ${KEPT} if it gets that role back.`,
+  deleted: "This set of labels has been deleted, so nothing more can be saved.",
+};
 
 const part = (id) => document.getElementById(id);
 const { dataset } = part("workbench");
@@ -18,15 +25,17 @@ const rounded = (time) => Math.round(1000 * time) / 1000;
 const withContext = (row) => row && [Math.max(0, row.start - CONTEXT), row.end + CONTEXT];
 
 const excerpts = new Excerpts(dataset.picture);
-const rows = new Rows(JSON.parse(part("rows").textContent), {
+const duration = Number(dataset.duration) || Infinity;
+const rows = new Rows(JSON.parse(part("stored").textContent), {
   url: dataset.rows,
-  csrf: dataset.csrf,
-  onState: (state) => {
-    Object.assign(part("saved"), { textContent: STATES[state], className: `badge ${state === "offline" ? "failed" : "done"}` });
-  },
-  onRefused: (message) => {
-    Object.assign(part("trouble"), { textContent: message, hidden: false });
-    select(nearest(current));
+  name: dataset.name,
+  user: Number(dataset.user),
+  onState: showState,
+  onRefused: (reason, [row]) => {
+    part("refusals").append(Object.assign(document.createElement("li"), { textContent: `At ${clock(row.start)}: ${reason}` }));
+    part("refused").hidden = false;
+    if (!isAtEnd) select(nearest(current));
+    showProgress();
   },
 });
 const waveform = new Waveform(part("waveform"), {
@@ -34,8 +43,30 @@ const waveform = new Waveform(part("waveform"), {
   onDragged: moveEdge,
 });
 let current;
+let isAtEnd = false; // past the last row, where a stray key must change nothing
 
-const nearest = (row) => rows.all.findLast(({ start }) => start <= row?.start) ?? rows.all[0];
+function showState(state) {
+  const isLost = !part("refused").hidden;
+  const trouble = TROUBLES[state];
+  const textContent = trouble ? "Not saved" : state === "saving" ? "Saving…" : isLost ? "Not all saved" : "Saved";
+  Object.assign(part("saved"), { textContent, className: `badge ${trouble || isLost ? "failed" : "done"}` });
+  part("saved").dataset.state = state;
+  part("trouble").hidden = !trouble;
+  if (trouble && part("reason").textContent !== trouble) part("reason").textContent = trouble;
+  part("sign-in").hidden = state !== "signedOut";
+  part("workbench").inert = state === "deleted";
+}
+
+part("dismiss").onclick = () => {
+  part("refusals").replaceChildren();
+  part("refused").hidden = true;
+  showState(part("saved").dataset.state);
+};
+
+const nearest = (row) =>
+  rows.all.find(({ start, end }) => start === row?.start && end === row.end) ??
+  rows.all.findLast(({ start }) => start <= row?.start) ??
+  rows.all[0];
 const neighbour = (step) => rows.all[rows.all.indexOf(current) + step];
 
 /** The next row that still needs a label; in a finished set, simply the next. */
@@ -44,10 +75,15 @@ function upcoming() {
   return later.find((row) => row.pending) ?? rows.all.find((row) => row.pending && row !== current) ?? later[0];
 }
 
-function select(row) {
-  current = row;
+function showProgress() {
   const left = rows.all.filter(({ pending }) => pending).length;
   part("progress").textContent = left ? `${left} of ${rows.all.length} to do` : `All ${rows.all.length} rows are labelled`;
+}
+
+function select(row, atEnd = false) {
+  [current, isAtEnd] = [row, atEnd];
+  part("end").hidden = !isAtEnd;
+  showProgress();
   waveform.show(row, rows.all.filter((other) => other !== row));
   if (!row) return;
   part("position").textContent = `Row ${rows.all.indexOf(row) + 1} at ${clock(row.start)}, ${(row.end - row.start).toFixed(2)} s`;
@@ -63,19 +99,18 @@ function hear(row) {
 }
 
 function replace(before, after) {
-  part("trouble").hidden = true;
-  rows.swap(before, after);
-  select(after[0]);
+  select(rows.swap(before, after)[0]);
 }
 
 function label(name) {
   const wasLastToDo = current.pending && !upcoming()?.pending;
-  replace([current], [{ ...current, label: name, pending: false }]);
-  if (!wasLastToDo) hear(upcoming());
+  if (current.pending || current.label !== name) replace([current], [{ ...current, label: name, pending: false }]);
+  if (wasLastToDo || !upcoming()) select(current, true);
+  else hear(upcoming());
 }
 
 function moveEdge(edge, time) {
-  const moved = { ...current, [edge]: rounded(Math.max(0, time)) };
+  const moved = { ...current, [edge]: rounded(Math.min(Math.max(0, time), Math.max(duration, current.end))) };
   if (moved.end - moved.start >= SHORTEST && moved[edge] !== current[edge]) replace([current], [moved]);
   else select(current);
 }
@@ -96,8 +131,12 @@ function join() {
 }
 
 function add() {
-  const start = rounded(media()?.currentTime ?? 0);
-  replace([], [toRow([start, rounded(start + 1), "ignore", 1, "", true])]);
+  const start = rounded(Math.max(0, Math.min(media()?.currentTime ?? 0, duration - SHORTEST)));
+  const end = rounded(Math.min(start + 1, duration));
+  // A gap inside the span means no speech, so the time that the span gains is marked as skipped.
+  const gaps = [[end, rows.span[0]], [rows.span[1], start]].filter(([from, to]) => from < to);
+  const skipped = gaps.map((gap) => toRow([...gap, "ignore", 1, "Nobody has labelled this time.", false]));
+  replace([], [toRow([start, end, "ignore", 1, "", true]), ...skipped]);
 }
 
 async function togglePredictions() {
@@ -109,8 +148,8 @@ async function togglePredictions() {
 
 const ACTIONS = {
   ...Object.fromEntries(Object.entries(KEYS).map(([key, name]) => [key, () => label(name)])),
-  r: () => hear(current),
-  arrowleft: () => hear(neighbour(-1)),
+  r: () => hear(nearest(current)),
+  arrowleft: () => hear(isAtEnd ? nearest(current) : neighbour(-1)),
   arrowright: () => hear(neighbour(1)),
   u: () => select(nearest(rows.undo()[0] ?? current)),
   x: split,
@@ -124,7 +163,8 @@ const ACTIONS = {
 };
 
 function press(key) {
-  if (current || "au".includes(key)) ACTIONS[key]();
+  const needsNoRow = ["a", "u", "p", "r", "arrowleft", "arrowright"].includes(key);
+  if (!part("workbench").inert && (needsNoRow || (current && !isAtEnd))) ACTIONS[key]();
 }
 
 document.addEventListener("keydown", (event) => {
@@ -137,6 +177,7 @@ document.addEventListener("keydown", (event) => {
 });
 for (const button of document.querySelectorAll("[data-key]")) button.onclick = () => press(button.dataset.key);
 
+select();
 hear(rows.all.find((row) => row.pending) ?? rows.all[0]);
 (function animate() {
   waveform.draw(media()?.currentTime);

@@ -1,0 +1,161 @@
+"""Scores as pages show them: for one film, or pooled over several."""
+
+import statistics
+from collections.abc import Sequence
+from dataclasses import dataclass, field
+from functools import cached_property
+from itertools import groupby
+from typing import NamedTuple
+
+from analysis.evaluation import charts
+from analysis.evaluation.scores import RESULT
+from analysis.models import Evaluation
+from analysis.models.evaluation import Scored
+from analysis.pages.lanes import MEANINGS
+from ml.scoring.confusion import ANY, NOT_SPEECH
+from ml.scoring.pooling import FilmScore, Pool, paired_differences
+from ml.scoring.scorecard import DEFAULT_COLLAR, MEASURES, Measure
+from ml.segments import GENDERS, Label
+from ml.statistics import Estimate
+
+LITTLE_SPEECH = 60  # s of one gender; scores on less are mostly chance
+_COMPARED = {
+    "Identification error": MEASURES["identification_error"],
+    "F1 of speech detection": MEASURES["vad_f1"],
+    "Gender UWA": MEASURES["gender_uwa"],
+    "Subtitle-level UWA": MEASURES["cue_uwa"],
+}
+
+
+class Cell(NamedTuple):
+    value: float | None
+    films: int  # whose references can test it
+    mean: float | None = None
+    deviation: float | None = None
+
+
+@dataclass
+class Row:
+    """One output, on every film that has it."""
+
+    output: Scored
+    scores: list[FilmScore] = field(default_factory=list)
+    ours: list[FilmScore | None] = field(default_factory=list)  # our result on the same time
+    learnt: int = 0  # films that are left out
+
+    @cached_property
+    def pool(self) -> Pool:
+        return Pool(self.scores)
+
+    @property
+    def seconds(self) -> float:
+        return self.pool.total.whole.seconds(ANY)
+
+    def cell(self, measure: Measure) -> Cell:
+        cards = self.pool.cards(measure)
+        values = [value for card in cards if (value := measure.read(card)) is not None]
+        spread = (statistics.fmean(values), statistics.stdev(values)) if len(values) > 1 else ()
+        return Cell(self.pool.read(measure), len(cards), *spread)
+
+
+class Difference(NamedTuple):
+    name: str
+    title: str
+    films: int
+    theirs: float | None
+    ours: float | None
+    estimate: Estimate
+
+
+def rows_of_film(evaluation: Evaluation) -> list[Row]:
+    return [Row(output, [_score(evaluation, output)]) for output in evaluation.outputs]
+
+
+def rows_over_films(evaluations: Sequence[Evaluation]) -> list[Row]:
+    """A trained system's row leaves out the films that it learnt from."""
+    rows: dict[tuple[bool, str], Row] = {}
+    for evaluation in evaluations:
+        for output in (output for output in evaluation.outputs if output.pools):
+            row = rows.setdefault((output.is_tool, output.name), Row(output))
+            if output.has_learnt_the_film:
+                row.learnt += 1
+            else:
+                row.scores.append(_score(evaluation, output))
+                row.ours.append(result_of(evaluation, beside=output))
+    return sorted(rows.values(), key=lambda row: (row.output.is_tool, row.output.name != RESULT))
+
+
+def result_of(evaluation: Evaluation, beside: Scored | None = None) -> FilmScore | None:
+    """Our result's score, unless there is none or it has learnt the film."""
+    ours = {o.beside: o for o in evaluation.outputs if o.name == RESULT and not o.is_tool}
+    found = ours.get(beside.name if beside and beside.is_tool else "") or ours.get("")
+    return _score(evaluation, found) if found and not found.has_learnt_the_film else None
+
+
+def differences(rows: Sequence[Row]) -> list[Difference]:
+    """Each system and tool against our result, on the films and the time that both cover."""
+    found = []
+    for row in (row for row in rows if row.output.is_system or row.output.is_tool):
+        pairs = [(a, b) for a, b in zip(row.scores, row.ours, strict=True) if b]
+        theirs, ours = (Pool([pair[side] for pair in pairs]) for side in (0, 1))
+        if row.output.is_system and (theirs.total.whole.matrix == ours.total.whole.matrix).all():
+            continue  # it is the system that gave our result
+        estimates = paired_differences(theirs, ours, list(_COMPARED.values()))
+        for (title, measure), estimate in zip(_COMPARED.items(), estimates, strict=True):
+            if estimate:
+                scores = theirs.read(measure), ours.read(measure)
+                films = len(ours.cards(measure))
+                found.append(Difference(row.output.name, title, films, *scores, estimate))
+    return found
+
+
+def tables(rows: Sequence[Row]) -> dict[str, object]:
+    """For evaluation/_scores.html"""
+    protocols = [list(own) for _, own in groupby(MEASURES.values(), lambda m: m.protocol)]
+    first = rows[0].pool.total.whole
+    answers = [[gender] for gender in GENDERS] + [list(NOT_SPEECH)]
+    truths = {
+        MEANINGS[label]: [label] for label in (*GENDERS, Label.BOTH, Label.CHILD, Label.SPEECH)
+    }
+    truths[MEANINGS[Label.NONE]] = list(NOT_SPEECH)
+    timed = rows[0].pool.timed.whole
+    return {
+        "tables": [
+            (own[0].protocol, own, [(row, [row.cell(measure) for measure in own]) for row in rows])
+            for own in protocols
+        ],
+        "collar": DEFAULT_COLLAR,
+        "first_name": rows[0].output.name,
+        "matrix": [
+            (name, [timed.seconds(truth, answer) for answer in answers])
+            for name, truth in truths.items()
+            if timed.seconds(truth)
+        ],
+        "scarce": [
+            (whose, first.seconds([gender]))
+            for gender, whose in zip(GENDERS, ("women's", "men's"), strict=True)
+            if first.seconds(GENDERS) and first.seconds([gender]) < LITTLE_SPEECH
+        ],
+        "speech_roc": charts.roc_curves(
+            {row.output.name: row.pool.timed.speech for row in rows if _has_curve(row)},
+            "Other sound called speech",
+            "Speech found",
+        ),
+        "gender_roc": charts.roc_curves(
+            {
+                row.output.name: row.pool.total.gender_where_spoken
+                for row in rows
+                if _has_curve(row)
+            },
+            "Men called women",
+            "Women called women",
+        ),
+    }
+
+
+def _has_curve(row: Row) -> bool:
+    return not (row.output.is_tool or row.output.beside)
+
+
+def _score(evaluation: Evaluation, output: Scored) -> FilmScore:
+    return FilmScore(output.card, evaluation.has_model_times)
