@@ -15,7 +15,7 @@ from analysis import storage
 from analysis.models.fields import FoldedField
 from analysis.models.names import Collection, Genre, Series
 from ml.formats.writers import speech_only
-from ml.media.tracks import FIRST_STREAM, Track, layout_name
+from ml.media.tracks import FIRST_STREAM, Track
 from ml.segments import Segment
 from ml.words import fold, title_key
 
@@ -269,7 +269,7 @@ class AudioTrack(models.Model):
         ordering = ["index"]
 
     def __str__(self) -> str:
-        layout = layout_name(self.speakers)
+        layout = self.as_track().layout
         details = ", ".join(filter(None, [language_name(self.language), layout, self.title]))
         return f"Track {self.index}: {details}" if details else f"Track {self.index}"
 

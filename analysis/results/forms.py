@@ -46,9 +46,8 @@ class FusionForm(RefusesStale, forms.Form):
         help_text="For plain ROVER: how much a channel that heard nothing counts.",
     )
     every_channel = forms.BooleanField(
-        label="Analyse every channel whole",
+        label="Analyse every channel whole, so that a long film's dubs get figures of their own",
         required=False,
-        help_text="It takes longer, and gives each track of a long film its own share and scores.",
     )
 
     def __init__(self, movie: Movie, data: Any = None) -> None:

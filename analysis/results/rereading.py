@@ -25,7 +25,7 @@ def _is_misread(result: Result) -> bool:
     """It takes excerpts and the stored frames, so that a large library is soon checked."""
     path = result.analysis.movie.path
     reading, heard = find_tracks(path), detection_of(result.analysis).tracks
-    tracks = [track for track in reading.tracks if not track.is_alternative]
+    tracks = reading.tracks
     if [track.sources for track in tracks] != [own.track.sources for own in heard]:
         return True
     retagged = [replace(own, track=track) for own, track in zip(heard, tracks, strict=True)]

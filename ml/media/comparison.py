@@ -4,7 +4,7 @@ Their likeness cannot tell: two languages may share loud music, and one voice ma
 music. So each is cut down to what the other lacks, and the question is whether that is speech.
 """
 
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from enum import Enum, auto
 from functools import cached_property
 
@@ -19,6 +19,7 @@ SpeechFinder = Callable[[Floats], Mask]
 LOUDER = 4.0  # times the other's power, for a sound to be a signal's own
 OWN_SHARE = 0.1  # of an excerpt's power at some moment; less is not worth the model's time
 ENOUGH = FRAME_RATE  # frames; less speech proves nothing
+FIRST_LOOK = 2  # excerpts of each signal
 _HOP = SAMPLES_PER_FRAME
 _WINDOW = np.sqrt(np.hanning(2 * _HOP + 1)[:-1]).astype(np.float32)
 _SPEECH_BINS = slice(8, 320)  # 100 Hz to 4 kHz
@@ -59,10 +60,10 @@ def compare(one: Signal, other: Signal) -> Relation:
         return Relation.SAME
     spectra = [_spectra(signal.excerpts) for signal in (one, other)]
     ours, theirs = (_smoothed_power(spectrum) for spectrum in spectra)
-    own = [
-        _own_speech(spectra[0], ours, theirs, one.find_speech),
-        _own_speech(spectra[1], theirs, ours, one.find_speech),
-    ]
+    parts = _OwnSound(spectra[0], ours, theirs), _OwnSound(spectra[1], theirs, ours)
+    if not _may_speak(parts, one.find_speech):
+        return Relation.SAME
+    own = [part.speech(one.find_speech) for part in parts]
     if max(speech.sum() for speech in own) < ENOUGH or not (one.speaks and other.speaks):
         return Relation.SAME
     own = [own[0] & one.speech, own[1] & other.speech]
@@ -101,7 +102,7 @@ def _spectra(excerpts: Floats) -> Floats:
     """(excerpts, frames, bins), complex."""
     padded = np.pad(excerpts, ((0, 0), (0, _HOP)))
     windows = np.lib.stride_tricks.sliding_window_view(padded, 2 * _HOP, axis=1)[:, ::_HOP]
-    return np.fft.rfft(windows * _WINDOW)  # type: ignore[return-value]
+    return np.asarray(np.fft.rfft(windows * _WINDOW))
 
 
 def _smoothed_power(spectra: Floats) -> Floats:
@@ -122,13 +123,37 @@ def _in_step(ours: Floats, theirs: Floats, frames: Mask) -> float:
     return float(correlations(levels[0], levels[1], 0)[0])
 
 
-def _own_speech(spectra: Floats, power: Floats, rival: Floats, find_speech: SpeechFinder) -> Mask:
-    is_own = power > LOUDER * rival
-    whole, own = (part[..., _SPEECH_BINS].sum(axis=2) for part in (power, power * is_own))
-    stands_out = (own > OWN_SHARE * whole) & (own > 1e-3 * whole.mean())
-    speech = np.zeros(stands_out.shape, bool)
-    if (worthwhile := stands_out.sum(axis=1) >= ENOUGH // 2).any():
-        windows = np.fft.irfft((spectra * is_own)[worthwhile]) * _WINDOW
-        samples = windows[..., :_HOP] + np.roll(windows[..., _HOP:], 1, axis=1)
-        speech[worthwhile] = find_speech(samples.ravel()).reshape(len(samples), -1)
-    return speech.ravel()
+class _OwnSound:
+    """The tones in which a signal is much louder than its rival."""
+
+    def __init__(self, spectra: Floats, power: Floats, rival: Floats) -> None:
+        self._spectra = spectra
+        self._is_own = power > LOUDER * rival
+        whole, own = (part[..., _SPEECH_BINS].sum(axis=2) for part in (power, power * self._is_own))
+        shares = own / (whole + 0.01 * whole.mean())
+        self._worthwhile = (shares > OWN_SHARE).sum(axis=1) >= ENOUGH // 2
+        # For each excerpt: syllables come and go, where most music holds its share.
+        changes = np.abs(shares - np.roll(shares, 3, axis=1))
+        self.promise = (shares + changes).mean(axis=1) * self._worthwhile
+
+    def samples(self, excerpts: Mask | int) -> Floats:
+        windows = np.fft.irfft(self._spectra[excerpts] * self._is_own[excerpts]) * _WINDOW
+        return np.ravel(windows[..., :_HOP] + np.roll(windows[..., _HOP:], 1, axis=-2))
+
+    def speech(self, find_speech: SpeechFinder) -> Mask:
+        speech = np.zeros(self._is_own.shape[:2], bool)
+        if self._worthwhile.any():
+            found = find_speech(self.samples(self._worthwhile))
+            speech[self._worthwhile] = found.reshape(-1, speech.shape[1])
+        return speech.ravel()
+
+
+def _may_speak(parts: Sequence[_OwnSound], find_speech: SpeechFinder) -> bool:
+    """A look at the likeliest excerpts, which is all that wide music usually needs."""
+    likeliest = [
+        part.samples(int(excerpt))
+        for part in parts
+        for excerpt in np.argsort(part.promise)[-FIRST_LOOK:]
+        if part.promise[excerpt]
+    ]
+    return bool(likeliest and find_speech(np.concatenate(likeliest)).sum() >= ENOUGH // 2)

@@ -47,6 +47,17 @@ class Track:
         return self.sources[0].signal is None
 
     @property
+    def layout(self) -> str:
+        """With its place, if it is only a part of its stream: "stereo, channels 3 to 4"."""
+        name = layout_name(self.speakers)
+        first, last = self.sources[0], self.sources[-1]
+        if first.signal is None or last.signal is None or first.stream != last.stream:
+            return name
+        if first == last:
+            return f"{name}, channel {first.signal + 1}"
+        return f"{name}, channels {first.signal + 1} to {last.signal + 1}"
+
+    @property
     def signals(self) -> tuple[Source, ...]:
         """The source of each speaker."""
         if not self.is_whole_stream:

@@ -131,7 +131,8 @@ def test_two_readings_are_flagged_until_someone_listens_and_chooses(
     film = upload(ambiguous(tmp_path))
     assert "Two readings</span>" in browser_client.get("/").text
     page = browser_client.get(f"/films/{film.pk}/listen/")
-    assert [v.track.index for v in page.context["verdicts"]] == [0, 2]
+    names = [str(verdict.track) for verdict in page.context["verdicts"]]
+    assert names == ["Track 0: stereo", "Track 2: mono, channel 2"]
     assert 12 in page.context["starts"]  # where the narrator speaks longest
 
     clip = browser_client.get(f"/results/{film.result_id}/tracks/2/12.wav")

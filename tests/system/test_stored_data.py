@@ -12,7 +12,7 @@ import pytest
 from django.core.management import CommandError, call_command
 
 from analysis.models import AnnotationSet, Movie, User
-from analysis.results.jobs import change_fusion
+from analysis.results.jobs import change_fusion, check_old_readings
 from ml.fusion.settings import FusionSettings
 
 # One zip for each released format: a data folder as that version left it, with its exports.
@@ -56,6 +56,11 @@ def test_a_released_data_folder_opens_whole_and_moves_to_this_database(
     labels = AnnotationSet.objects.references().get()
     assert client.get(f"/labels/{labels.pk}/export.csv").text == (old / "labels.csv").read_text()
     assert (labels.edits.count(), len(labels.movie.subtitles.get().cues)) == (2, 1)
+
+    assert Movie.objects.filter(result__analysis__is_misread=None).exclude(result=None).exists()
+    check_old_readings()
+    run_jobs("reading")
+    assert Movie.objects.get(pk=labels.movie_id).result.analysis.is_misread is False
 
     # The stored frames still fuse to the stored figure, and new rows get new ids.
     before = labels.movie.result
