@@ -1,6 +1,8 @@
 """One track as a small audio file that every browser plays, on the film's clock."""
 
+from collections import deque
 from collections.abc import Callable, Iterator
+from concurrent.futures import Future, ThreadPoolExecutor
 from contextlib import contextmanager
 from pathlib import Path
 
@@ -12,14 +14,22 @@ from ml.clock import SAMPLE_RATE
 
 BIT_RATE = 32_000  # 29 MB for two hours
 SAMPLES_PER_PEAK = SAMPLE_RATE // 100
+_BACKLOG = 16  # blocks
 
 
 @contextmanager
 def preview_writer(destination: Path, peaks: Path) -> Iterator[Callable[[Floats], None]]:
     """`peaks` gets the waveform: one byte for each 10 ms, on a scale that shows quiet sound."""
     written, waveform, left_over = 0, bytearray(), np.zeros(0, np.float32)
+    waiting: deque[Future[None]] = deque()
 
     def write(samples: Floats) -> None:
+        """Encoding takes as long as decoding, so it has a thread of its own."""
+        waiting.append(encoder.submit(encode, samples))
+        if len(waiting) > _BACKLOG:
+            waiting.popleft().result()
+
+    def encode(samples: Floats) -> None:
         nonlocal written, left_over
         if not len(samples):
             return
@@ -35,6 +45,9 @@ def preview_writer(destination: Path, peaks: Path) -> Iterator[Callable[[Floats]
     with av.open(destination, "w", format="mp4", options={"movflags": "faststart"}) as output:
         stream = output.add_stream("aac", SAMPLE_RATE, {"aac_coder": "fast"}, layout="mono")
         stream.cctx.bit_rate = BIT_RATE
-        yield write
+        with ThreadPoolExecutor(1) as encoder:
+            yield write
+        for block in waiting:
+            block.result()
         output.mux(stream.encode(None))
     peaks.write_bytes(waveform)
