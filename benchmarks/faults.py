@@ -19,7 +19,7 @@ import psycopg2
 import requests
 from tusclient.client import TusClient
 
-from analysis.sample import SAMPLE
+from tests.support.scene import SAMPLE
 from benchmarks.bench import Bench
 from benchmarks.installation import Installation
 from ml.formats.writers import speech_only

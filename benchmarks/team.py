@@ -14,7 +14,7 @@ from pathlib import Path
 import numpy as np
 import requests
 
-from analysis.sample import SAMPLE
+from tests.support.scene import SAMPLE
 from benchmarks.bench import Bench
 from benchmarks.installation import Installation
 from ml.formats.film_sheet import read_film_sheet

@@ -3,10 +3,10 @@ from pathlib import Path
 
 import pytest
 
-from analysis.intake.adding import add_sample
+from tests.support.scene.adding import add_sample
 from analysis.jobs.runner import work_through
 from analysis.models import Job, User
-from analysis.sample import SAMPLE
+from tests.support.scene import SAMPLE
 from ml.pipeline import analyse
 from ml.speech.system import prepare_default
 

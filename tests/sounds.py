@@ -5,7 +5,7 @@ from functools import cache
 
 import numpy as np
 
-from analysis.sample import SAMPLE
+from tests.support.scene import SAMPLE
 from ml.clock import to_samples
 from ml.media.decode import read_mono
 from ml.segments import Label, Segment

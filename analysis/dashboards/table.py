@@ -10,7 +10,7 @@ import numpy as np
 from django.db.models import QuerySet
 
 from analysis.models import Movie
-from analysis.sample import SAMPLE_SHA256
+from analysis.sample import SAMPLE_HASHES
 from analysis.spotchecks.listening import Checked, Listening
 from ml import statistics
 from ml.arrays import Floats, Integers
@@ -84,7 +84,7 @@ class FilmTable:
                 self.left_out[film.pk] = EDITION
         counted = sorted(works.values())
         if len(counted) > 1:  # alone, the sample shows what the dashboards look like
-            sample = set(Movie.objects.filter(sha256=SAMPLE_SHA256).values_list("pk", flat=True))
+            sample = set(Movie.objects.filter(sha256__in=SAMPLE_HASHES).values_list("pk", flat=True))
             self.left_out |= {film.pk: SAMPLE for film in counted if film.pk in sample}
             counted = [film for film in counted if film.pk not in sample]
 

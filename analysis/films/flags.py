@@ -5,7 +5,7 @@ from django.db.models.functions import Abs
 from django.db.models.lookups import GreaterThan, LessThan
 
 from analysis.models import Movie
-from analysis.sample import SAMPLE_SHA256
+from analysis.sample import SAMPLE_HASHES
 
 _SPEECH = F("figures__female_seconds") + F("figures__male_seconds")
 _HAS_RESULT = Q(result__isnull=False)
@@ -37,7 +37,7 @@ FLAGS = {
     ),
     "dub": ("Dub", Q(is_dub=True) | Q(result__original_is_dub=True)),
     "edition": ("Another edition", Q(edition_of__isnull=False)),
-    "sample": ("Synthetic sample", Q(sha256=SAMPLE_SHA256)),
+    "sample": ("Synthetic sample", Q(sha256__in=SAMPLE_HASHES)),
     "no_media": ("No media", Q(file="")),
     "no_result": ("", ~_HAS_RESULT),  # its state says so already
 }

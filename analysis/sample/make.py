@@ -1,8 +1,9 @@
-"""Makes sample.mp4 and its labels from synthetic voices and synthetic music.
+"""Makes sample.mp4, with its subtitles, and its labels from synthetic voices and synthetic music.
 
 Needs `pip install piper-tts pillow huggingface_hub`, and ffmpeg on the path.
 """
 
+from functools import cache
 import subprocess
 import tempfile
 import wave
@@ -16,25 +17,39 @@ from piper import PiperVoice
 HERE = Path(__file__).parent
 RATE = 22_050
 SIZE = (640, 360)
-VOICES = {"female": "ljspeech", "male": "john"}
-COLOURS = {"female": "#ffbb5c", "male": "#74cfc5"}
+CAST = {  # each one's label, Piper voice and colour
+    "Anna": ("female", "en_US/ljspeech/medium/en_US-ljspeech-medium", "#ffbb5c"),
+    "Maud": ("female", "en_GB/cori/high/en_GB-cori-high", "#ffd9a3"),
+    "Tom": ("male", "en_US/john/medium/en_US-john-medium", "#74cfc5"),
+}
 SCRIPT = [  # the pause before, who speaks, and what they say
-    (2.5, "male", "The last ferry left an hour ago."),
-    (0.7, "female", "Then we will have to wait for the morning."),
-    (0.9, "male", "I told the harbour master that we would be back before dark."),
-    (0.6, "male", "He is not a patient man, and he has the only key."),
-    (1.0, "female", "You never asked me what I wanted to do."),
-    (4.0, "male", "There is a light on in the old station across the bay."),
-    (0.7, "female", "Somebody has been keeping it burning all winter."),
-    (0.8, "male", "If we leave now, we can walk there before the tide comes in."),
-    (0.9, "female", "Good. This time I will lead the way."),
+    (2.5, "Tom", "The last ferry left an hour ago."),
+    (0.7, "Anna", "Then we will have to wait for the morning."),
+    (0.9, "Tom", "I told the harbour master that we would be back before dark."),
+    (0.6, "Tom", "He is not a patient man, and he has the only key."),
+    (1.0, "Anna", "You never asked me what I wanted to do."),
+    (0.8, "Tom", "Stay here, and I will see whether anyone has a boat to lend us."),
+    (9.0, "Maud", "You will catch your death out here. Come inside and get warm."),
+    (0.7, "Anna", "Is it you who keeps the light burning in the old station?"),
+    (0.8, "Maud", "Every night for thirty years, and never once has it gone out."),
+    (0.7, "Anna", "I came to the island to learn how it is done."),
+    (0.9, "Maud", "Then take the lamp, and mind the steps on your way up."),
+    (9.0, "Tom", "There is no boat, but the path across the bay is dry."),
+    (0.7, "Maud", "It will be under water in half an hour, young man."),
+    (0.8, "Tom", "If we leave now, we can walk there before the tide comes in."),
+    (0.6, "Tom", "I have crossed it a hundred times, and I know every stone."),
+    (0.9, "Anna", "You go. I have found what I was looking for."),
 ]
 
 
-def speak(gender: str, text: str) -> np.ndarray:
-    name = f"en/en_US/{VOICES[gender]}/medium/en_US-{VOICES[gender]}-medium.onnx"
-    model, config = (hf_hub_download("rhasspy/piper-voices", name + end) for end in ("", ".json"))
-    chunks = PiperVoice.load(model, config).synthesize(text)
+@cache
+def load(voice: str) -> PiperVoice:
+    files = (hf_hub_download("rhasspy/piper-voices", f"en/{voice}.onnx{end}") for end in ("", ".json"))
+    return PiperVoice.load(*files)
+
+
+def speak(voice: str, text: str) -> np.ndarray:
+    chunks = load(voice).synthesize(text)
     samples = np.concatenate([chunk.audio_float_array for chunk in chunks])
     first, last = np.flatnonzero(np.abs(samples) > 0.02)[[0, -1]]
     return samples[first:last] * 0.08 / samples[first:last].std()
@@ -68,17 +83,24 @@ def card(path: Path, text: str, colour: str) -> None:
     image.save(path)
 
 
+def clock(seconds: float) -> str:
+    return f"00:{seconds // 60:02.0f}:{seconds % 60:06.3f}".replace(".", ",")
+
+
 def main(folder: Path) -> None:
     parts, labels, slides, now = [], ["start,end,label"], [], 0.0
+    cues = []
     card(folder / "pause.png", "", "white")
-    for number, (pause, gender, text) in enumerate(SCRIPT):
-        line = speak(gender, text)
+    for number, (pause, name, text) in enumerate(SCRIPT):
+        gender, voice, colour = CAST[name]
+        line = speak(voice, text)
         parts += [np.zeros(round(pause * RATE)), line]
         start, now = now + pause, now + pause + len(line) / RATE
         labels += [
             f"{start + begin:.2f},{start + end:.2f},{gender}" for begin, end in phrases(line)
         ]
-        card(folder / f"{number}.png", text, COLOURS[gender])
+        card(folder / f"{number}.png", text, colour)
+        cues.append(f"{number + 1}\n{clock(start)} --> {clock(now)}\n{name.upper()}: {text}\n")
         slides += [
             f"file pause.png\nduration {pause}",
             f"file {number}.png\nduration {now - start}",
@@ -90,8 +112,10 @@ def main(folder: Path) -> None:
     (folder / "slides.txt").write_text(
         "\n".join([*slides, "file pause.png\nduration 3\nfile pause.png"])
     )
-    options = "-vf fps=10 -pix_fmt yuv420p -crf 28 -b:a 48k -shortest -movflags faststart"
-    command = f"ffmpeg -v error -y -f concat -i slides.txt -i sound.wav {options}".split()
+    (folder / "cues.srt").write_text("\n".join(cues))
+    options = f"-t {len(voices) / RATE} -vf fps=10 -pix_fmt yuv420p -crf 28 -b:a 48k"
+    options += " -c:s mov_text -metadata:s:s language=eng -movflags faststart"
+    command = f"ffmpeg -v error -y -f concat -i slides.txt -i sound.wav -i cues.srt {options}".split()
     subprocess.run([*command, str(HERE.absolute() / "sample.mp4")], cwd=folder, check=True)
     (HERE / "labels.csv").write_text("\n".join(labels) + "\n")
 

@@ -5,9 +5,9 @@ import re
 import openpyxl
 import pytest
 
-from analysis.intake.adding import add_sample
+from tests.support.scene.adding import add_sample
 from analysis.models import Field, Figures, Genre, Movie, Result, Token
-from analysis.sample import SAMPLE
+from tests.support.scene import SAMPLE
 from tests.sounds import TRUE_SHARE
 from tests.support.invented_library import invent_films
 

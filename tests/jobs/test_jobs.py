@@ -5,7 +5,7 @@ from datetime import timedelta
 import pytest
 from django.utils import timezone
 
-from analysis.intake.adding import add_sample
+from tests.support.scene.adding import add_sample
 from analysis.jobs import kinds, runner, tasks
 from analysis.models import Analysis, ChannelVerdict, Job, Movie, Prediction, Result
 from analysis.results.jobs import start_analysis

@@ -11,7 +11,7 @@ import pytest
 from analysis.intake.adding import add_film
 from analysis.models import AnnotationSet, Subtitle, User
 from analysis.results.jobs import start_analysis
-from analysis.sample import SAMPLE
+from tests.support.scene import SAMPLE
 from ml.formats.labels import read_labels
 from ml.formats.writers import FORMATS, write_subrip
 from ml.segments import Label, Segment

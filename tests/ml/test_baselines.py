@@ -7,7 +7,7 @@ import torch
 import torchvggish.torchvggish
 import torchvggish.vggish_input
 
-from analysis.sample import SAMPLE
+from tests.support.scene import SAMPLE
 from ml.arrays import sigmoid
 from ml.baselines import bic, ctc
 from ml.baselines.alignment import Aligner

@@ -4,7 +4,7 @@ import av
 import numpy as np
 import pytest
 
-from analysis.sample import SAMPLE
+from tests.support.scene import SAMPLE
 from ml.clock import to_samples
 from ml.errors import InputError
 from ml.media.decode import read_mono

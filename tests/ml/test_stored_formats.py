@@ -8,7 +8,7 @@ import numpy as np
 import pytest
 from safetensors.numpy import load_file, save_file
 
-from analysis.sample import SAMPLE
+from tests.support.scene import SAMPLE
 from ml.errors import InputError
 from ml.fusion.settings import FusionSettings
 from ml.pipeline import analyse, conclude, detect

@@ -8,7 +8,7 @@ import pytest
 from django.db import DatabaseError, connection
 
 from analysis.dashboards.table import NOT_ANALYSED
-from analysis.intake.adding import add_sample
+from tests.support.scene.adding import add_sample
 from analysis.jobs.runner import work_through
 from analysis.models import Genre, Job, Movie, Token
 from analysis.results.jobs import change_fusion

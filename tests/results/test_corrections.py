@@ -7,7 +7,8 @@ import pytest
 from bs4 import BeautifulSoup
 
 from analysis.films.removal import remove_media
-from analysis.intake.adding import add_film, add_sample
+from analysis.intake.adding import add_film
+from tests.support.scene.adding import add_sample
 from analysis.models import Correction, Movie, Result
 from tests.sounds import scene, voice
 from tests.support.media_files import TrackToWrite, write_film

@@ -8,7 +8,7 @@ import pytest
 from playwright.sync_api import expect
 
 from analysis.models import Movie, Upload
-from analysis.sample import SAMPLE
+from tests.support.scene import SAMPLE
 from tests.sounds import TRUE_SHARE, scene, surround, voice
 from tests.support.media_files import TrackToWrite, write_film
 

@@ -5,7 +5,7 @@ import shutil
 import pytest
 from django.core.management import CommandError, call_command
 
-from analysis.sample import SAMPLE
+from tests.support.scene import SAMPLE
 from ml.segments import Label
 from ml.training.labelled_films import films_in
 from tests.sounds import TRUE_SHARE, TRUTH

@@ -10,7 +10,7 @@ from urllib.request import urlopen
 
 import pytest
 
-from analysis.sample import SAMPLE
+from tests.support.scene import SAMPLE
 from mediagender.data_folder import ROOT
 from tests.sounds import TRUE_SHARE
 from tests.support.running_site import Site

@@ -13,7 +13,7 @@ import pytest
 import requests
 from huggingface_hub.constants import HF_HUB_CACHE
 
-from analysis.sample import SAMPLE
+from tests.support.scene import SAMPLE
 from ml.baselines import alignment
 from ml.hub import fetch
 from ml.speech.graphs import cache_folder

@@ -12,7 +12,7 @@ from pathlib import Path
 import pytest
 from bs4 import BeautifulSoup
 
-from analysis.sample import SAMPLE
+from tests.support.scene import SAMPLE
 from tests.support.page_figures import missing_figures
 from tests.support.running_site import Site, wait_for
 

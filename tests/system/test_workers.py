@@ -13,7 +13,7 @@ from tusclient.client import TusClient
 
 from analysis.jobs.worker_heartbeat import queues_without_a_worker
 from analysis.models import Job, Movie, Result, User
-from analysis.sample import SAMPLE
+from tests.support.scene import SAMPLE
 from tests.sounds import TRUE_SHARE, scene
 from tests.support.media_files import TrackToWrite, write_film
 from tests.support.running_site import has_ended, wait_for

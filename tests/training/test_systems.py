@@ -15,7 +15,7 @@ from analysis.jobs import runner
 from analysis.jobs.runner import work_through
 from analysis.models import Analysis, Job, Movie, Result, TrainedSystem
 from analysis.results.jobs import start_analysis
-from analysis.sample import SAMPLE
+from tests.support.scene import SAMPLE
 from analysis.training.jobs import start_training
 from ml.clock import to_frames
 from ml.cues import Cue
