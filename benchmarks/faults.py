@@ -19,7 +19,6 @@ import psycopg2
 import requests
 from tusclient.client import TusClient
 
-from tests.support.scene import SAMPLE
 from benchmarks.bench import Bench
 from benchmarks.installation import Installation
 from ml.formats.writers import speech_only
@@ -28,6 +27,7 @@ from ml.media.decode import read_mono
 from ml.pipeline import analyse
 from tests.support.media_files import TrackToWrite, write_film
 from tests.support.running_site import wait_for
+from tests.support.scene import SAMPLE
 from tests.support.services import Postgres, Redis, services
 
 FILMS = 100

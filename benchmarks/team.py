@@ -14,7 +14,6 @@ from pathlib import Path
 import numpy as np
 import requests
 
-from tests.support.scene import SAMPLE
 from benchmarks.bench import Bench
 from benchmarks.installation import Installation
 from ml.formats.film_sheet import read_film_sheet
@@ -25,6 +24,7 @@ from ml.media.decode import read_mono
 from ml.segments import Label, Segment
 from tests.support.media_files import TrackToWrite, write_film
 from tests.support.running_site import wait_for
+from tests.support.scene import SAMPLE
 from tests.support.services import services
 
 FILMS = 16

@@ -13,6 +13,7 @@ from mediagender.data_folder import IS_CHECKOUT, ROOT, data_folder, secret_key
 DATA_DIR = data_folder()
 MEDIA_ROOT = env.read("MEDIAGENDER_MEDIA", env.folder, DATA_DIR / "media").resolve()
 WORK_DIR = env.read("MEDIAGENDER_WORK", env.folder, DATA_DIR / "work")  # training and benchmarks
+DOCS_DIR = ROOT / "docs" if IS_CHECKOUT else ROOT / "mediagender" / "docs"
 SECRET_KEY = env.read("MEDIAGENDER_SECRET_KEY", str, "") or secret_key(DATA_DIR)
 DEBUG = env.read("MEDIAGENDER_DEBUG", env.switch, False)
 HOSTS: list[str] = env.read("MEDIAGENDER_HOSTS", env.hosts, [])

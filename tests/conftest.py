@@ -3,12 +3,12 @@ from pathlib import Path
 
 import pytest
 
-from tests.support.scene.adding import add_sample
 from analysis.jobs.runner import work_through
 from analysis.models import Job, User
-from tests.support.scene import SAMPLE
 from ml.pipeline import analyse
 from ml.speech.system import prepare_default
+from tests.support.scene import SAMPLE
+from tests.support.scene.adding import add_sample
 
 pytest_plugins = ["tests.site"]
 

@@ -13,6 +13,8 @@ from django.db import connection
 from playwright.sync_api import expect, sync_playwright
 
 from tests.support.running_site import Site
+from tests.support.scene import SAMPLE
+from tests.support.scene.adding import NAME
 
 
 @pytest.fixture
@@ -60,3 +62,12 @@ def page(site, _browser_path, monkeypatch):
         site.create_account(page)
         yield page
         assert faults == []
+
+
+def add_scene(page):
+    """Uploads the tests' own scene, and opens its page."""
+    page.get_by_role("navigation").get_by_role("link", name="Add films").click()
+    page.locator("input[type=file]").set_input_files(
+        {"name": NAME, "mimeType": "video/mp4", "buffer": SAMPLE.read_bytes()}
+    )
+    page.get_by_role("link", name="Open").click()

@@ -5,11 +5,11 @@ from functools import cache
 
 import numpy as np
 
-from tests.support.scene import SAMPLE
 from ml.clock import to_samples
 from ml.media.decode import read_mono
 from ml.segments import Label, Segment
 from ml.totals import Totals
+from tests.support.scene import SAMPLE
 
 with SAMPLE.with_name("labels.csv").open() as file:
     TRUTH = [

@@ -84,7 +84,9 @@ class FilmTable:
                 self.left_out[film.pk] = EDITION
         counted = sorted(works.values())
         if len(counted) > 1:  # alone, the sample shows what the dashboards look like
-            sample = set(Movie.objects.filter(sha256__in=SAMPLE_HASHES).values_list("pk", flat=True))
+            sample = set(
+                Movie.objects.filter(sha256__in=SAMPLE_HASHES).values_list("pk", flat=True)
+            )
             self.left_out |= {film.pk: SAMPLE for film in counted if film.pk in sample}
             counted = [film for film in counted if film.pk not in sample]
 

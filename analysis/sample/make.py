@@ -3,16 +3,16 @@
 Needs `pip install piper-tts pillow huggingface_hub`, and ffmpeg on the path.
 """
 
-from functools import cache
 import subprocess
 import tempfile
 import wave
+from functools import cache
 from pathlib import Path
 
 import numpy as np
 from huggingface_hub import hf_hub_download
 from PIL import Image, ImageDraw, ImageFont
-from piper import PiperVoice
+from piper_tts import PiperVoice
 
 HERE = Path(__file__).parent
 RATE = 22_050
@@ -44,7 +44,9 @@ SCRIPT = [  # the pause before, who speaks, and what they say
 
 @cache
 def load(voice: str) -> PiperVoice:
-    files = (hf_hub_download("rhasspy/piper-voices", f"en/{voice}.onnx{end}") for end in ("", ".json"))
+    files = (
+        hf_hub_download("rhasspy/piper-voices", f"en/{voice}.onnx{end}") for end in ("", ".json")
+    )
     return PiperVoice.load(*files)
 
 
@@ -115,7 +117,9 @@ def main(folder: Path) -> None:
     (folder / "cues.srt").write_text("\n".join(cues))
     options = f"-t {len(voices) / RATE} -vf fps=10 -pix_fmt yuv420p -crf 28 -b:a 48k"
     options += " -c:s mov_text -metadata:s:s language=eng -movflags faststart"
-    command = f"ffmpeg -v error -y -f concat -i slides.txt -i sound.wav -i cues.srt {options}".split()
+    command = (
+        f"ffmpeg -v error -y -f concat -i slides.txt -i sound.wav -i cues.srt {options}".split()
+    )
     subprocess.run([*command, str(HERE.absolute() / "sample.mp4")], cwd=folder, check=True)
     (HERE / "labels.csv").write_text("\n".join(labels) + "\n")
 

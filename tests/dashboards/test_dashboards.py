@@ -5,11 +5,11 @@ import re
 import openpyxl
 import pytest
 
-from tests.support.scene.adding import add_sample
 from analysis.models import Field, Figures, Genre, Movie, Result, Token
-from tests.support.scene import SAMPLE
 from tests.sounds import TRUE_SHARE
 from tests.support.invented_library import invent_films
+from tests.support.scene import SAMPLE
+from tests.support.scene.adding import add_sample
 
 PAGES = ["/dashboards/", "/dashboards/trend/", "/dashboards/groups/", "/dashboards/periods/"]
 NASTY = '=1+1<a href="//x">'

@@ -5,11 +5,11 @@ from datetime import timedelta
 import pytest
 from django.utils import timezone
 
-from tests.support.scene.adding import add_sample
 from analysis.jobs import kinds, runner, tasks
 from analysis.models import Analysis, ChannelVerdict, Job, Movie, Prediction, Result
 from analysis.results.jobs import start_analysis
 from ml.errors import InputError
+from tests.support.scene.adding import add_sample
 from tests.threads import at_once
 
 

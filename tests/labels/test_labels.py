@@ -11,7 +11,6 @@ import pytest
 from analysis.intake.adding import add_film
 from analysis.models import AnnotationSet, Subtitle, User
 from analysis.results.jobs import start_analysis
-from tests.support.scene import SAMPLE
 from ml.formats.labels import read_labels
 from ml.formats.writers import FORMATS, write_subrip
 from ml.segments import Label, Segment
@@ -19,6 +18,7 @@ from tests.labelling import form_of, import_files, make_set, preview
 from tests.ml.test_label_files import PUBLISHED
 from tests.ml.text_files import rttm
 from tests.sounds import TRUTH
+from tests.support.scene import SAMPLE
 
 F, M = Label.FEMALE, Label.MALE
 

@@ -7,7 +7,6 @@ import torch
 import torchvggish.torchvggish
 import torchvggish.vggish_input
 
-from tests.support.scene import SAMPLE
 from ml.arrays import sigmoid
 from ml.baselines import bic, ctc
 from ml.baselines.alignment import Aligner
@@ -33,6 +32,7 @@ from ml.training.conversations import frames_of
 from ml.training.loop import save_system
 from tests.sounds import TRUTH, scene, silence, surround, voice
 from tests.support.media_files import TrackToWrite, write_film
+from tests.support.scene import SAMPLE
 
 papers = pytest.mark.parametrize("system", [KUMAR, HEBBAR], ids=lambda system: system.name)
 

@@ -4,7 +4,6 @@ import av
 import numpy as np
 import pytest
 
-from tests.support.scene import SAMPLE
 from ml.clock import to_samples
 from ml.errors import InputError
 from ml.media.decode import read_mono
@@ -15,6 +14,7 @@ from ml.segments import Segment
 from ml.timeline import without
 from tests.sounds import TRUTH, noise, scene, silence, surround
 from tests.support.media_files import TrackToWrite, write_film
+from tests.support.scene import SAMPLE
 
 LENGTH = len(scene()) / 16_000
 

@@ -8,7 +8,6 @@ import numpy as np
 import pytest
 from safetensors.numpy import load_file, save_file
 
-from tests.support.scene import SAMPLE
 from ml.errors import InputError
 from ml.fusion.settings import FusionSettings
 from ml.pipeline import analyse, conclude, detect
@@ -20,6 +19,7 @@ from ml.speech.frames import COLUMNS, Frames
 from ml.speech.segmenter import Segmenter
 from ml.speech.system import DEFAULT
 from ml.systems import from_file
+from tests.support.scene import SAMPLE
 
 
 @pytest.fixture(scope="module")

@@ -8,12 +8,12 @@ import pytest
 from django.db import DatabaseError, connection
 
 from analysis.dashboards.table import NOT_ANALYSED
-from tests.support.scene.adding import add_sample
 from analysis.jobs.runner import work_through
 from analysis.models import Genre, Job, Movie, Token
 from analysis.results.jobs import change_fusion
 from analysis.snapshots import snapshot
 from ml.fusion.settings import FusionSettings
+from tests.support.scene.adding import add_sample
 from tests.threads import at_once
 
 

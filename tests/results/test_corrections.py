@@ -8,10 +8,10 @@ from bs4 import BeautifulSoup
 
 from analysis.films.removal import remove_media
 from analysis.intake.adding import add_film
-from tests.support.scene.adding import add_sample
 from analysis.models import Correction, Movie, Result
 from tests.sounds import scene, voice
 from tests.support.media_files import TrackToWrite, write_film
+from tests.support.scene.adding import add_sample
 
 
 def fix(client, film, start, end, label, **more):

@@ -7,13 +7,13 @@ from django.db import connection
 
 from analysis import storage
 from analysis.intake.adding import add_film
-from tests.support.scene.adding import add_sample
 from analysis.models import Genre, Movie, Prediction, Result
 from analysis.results.jobs import start_analysis
-from tests.support.scene import SAMPLE
 from ml.media.decode import read_mono
 from tests.sounds import scene, silence, voice
 from tests.support.media_files import TrackToWrite, write_film
+from tests.support.scene import SAMPLE
+from tests.support.scene.adding import add_sample
 
 
 @pytest.fixture

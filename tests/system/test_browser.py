@@ -7,10 +7,13 @@ import numpy as np
 import pytest
 from playwright.sync_api import expect
 
+from analysis import sample
 from analysis.models import Movie, Upload
-from tests.support.scene import SAMPLE
+from ml.formats.labels import read_labels
+from ml.totals import Totals
 from tests.sounds import TRUE_SHARE, scene, surround, voice
 from tests.support.media_files import TrackToWrite, write_film
+from tests.support.scene import SAMPLE
 
 
 def shown_share(page):
@@ -117,4 +120,6 @@ def test_bad_files_are_explained_and_the_worker_lives_on(page, site, tmp_path):
 
     page.get_by_role("link", name="Add films").click()
     page.get_by_role("button", name="Try the sample").click()
-    assert shown_share(page) == pytest.approx(TRUE_SHARE, abs=0.02)
+    script = read_labels(sample.SAMPLE.with_name("labels.csv").read_bytes()).segments
+    assert shown_share(page) == pytest.approx(Totals.of(script, 90).female_share, abs=0.02)
+    assert len(Movie.objects.get(sha256=sample.SAMPLE_SHA256).subtitles.get().cues) == 16

@@ -5,10 +5,10 @@ import shutil
 import pytest
 from django.core.management import CommandError, call_command
 
-from tests.support.scene import SAMPLE
 from ml.segments import Label
 from ml.training.labelled_films import films_in
 from tests.sounds import TRUE_SHARE, TRUTH
+from tests.support.scene import SAMPLE
 
 
 def test_analyse_goes_on_past_bad_files(tmp_path, capsys):

@@ -10,10 +10,10 @@ from urllib.request import urlopen
 
 import pytest
 
-from tests.support.scene import SAMPLE
 from mediagender.data_folder import ROOT
 from tests.sounds import TRUE_SHARE
 from tests.support.running_site import Site
+from tests.support.scene import SAMPLE
 
 
 @pytest.fixture

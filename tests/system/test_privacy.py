@@ -13,11 +13,11 @@ import pytest
 import requests
 from huggingface_hub.constants import HF_HUB_CACHE
 
-from tests.support.scene import SAMPLE
 from ml.baselines import alignment
 from ml.hub import fetch
 from ml.speech.graphs import cache_folder
 from tests.support.running_site import Site, wait_for
+from tests.support.scene import SAMPLE
 
 TOKEN = "print(Token.issue(User.objects.create_superuser('ada'), 'test'))"
 ADDRESS = re.compile(r'port=htons\((\d+)\)[^}]*?"([^"]+)"')

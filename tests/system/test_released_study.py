@@ -12,9 +12,9 @@ from pathlib import Path
 import pytest
 from bs4 import BeautifulSoup
 
-from tests.support.scene import SAMPLE
 from tests.support.page_figures import missing_figures
 from tests.support.running_site import Site, wait_for
+from tests.support.scene import SAMPLE
 
 STUDY = Path(__file__).with_name("released") / "0.1.0-study.tar.xz"
 SHOWN = json.loads(STUDY.with_name("0.1.0-study.json").read_text())

@@ -1,11 +1,12 @@
 from playwright.sync_api import expect
 
 from analysis.models import SpotCheck
+from tests.site import add_scene
 from tests.sounds import TRUE_SHARE, true_label
 
 
 def test_a_spot_check_by_keyboard_gives_the_corrected_figure(page):
-    page.get_by_role("button", name="Try the sample").click()
+    add_scene(page)
     expect(page.locator("#checked")).to_contain_text("Not checked")
     page.get_by_role("link", name="Do a spot check").click()
     page.get_by_label("Precision").select_option("0.1")

@@ -11,6 +11,7 @@ from analysis.models.labels import AnnotationRow
 from ml.formats.writers import write_subrip
 from tests.labelling import make_set
 from tests.ml.text_files import rttm
+from tests.site import add_scene
 from tests.sounds import TRUTH, scene
 from tests.support.media_files import TrackToWrite, write_film
 from tests.support.running_site import PASSWORD, wait_for
@@ -30,7 +31,7 @@ def press(page, keys):
 
 
 def test_label_ten_cues_approve_them_and_see_the_scores(page, tmp_path):
-    page.get_by_role("button", name="Try the sample").click()
+    add_scene(page)
     expect(page.locator("#share")).to_be_visible()
     (tmp_path / "cues.srt").write_text(write_subrip(CUES, ""))
     page.get_by_role("link", name="Subtitles and labels").click()
@@ -113,7 +114,7 @@ def test_edges_splits_joins_conflicts_and_a_cut_picture(page, site, tmp_path):
 
 
 def test_every_key_is_stored_once_through_lost_messages_reloads_and_a_new_sign_in(page, site):
-    page.get_by_role("button", name="Try the sample").click()
+    add_scene(page)
     expect(page.locator("#share")).to_be_visible()
     rows = [AnnotationRow.unlabelled(5 + second, 5.8 + second) for second in range(24)]
     labels, rng = make_set(Movie.objects.get(), rows), random.Random(0)
@@ -156,7 +157,7 @@ def test_every_key_is_stored_once_through_lost_messages_reloads_and_a_new_sign_i
 
 
 def test_the_preview_follows_a_change_of_label(page, tmp_path):
-    page.get_by_role("button", name="Try the sample").click()
+    add_scene(page)
     (tmp_path / "a.rttm").write_text(rttm("female", "Bo"))
     page.get_by_role("link", name="Subtitles and labels").click()
     page.get_by_role("link", name="Import labels").click()

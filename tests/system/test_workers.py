@@ -13,10 +13,10 @@ from tusclient.client import TusClient
 
 from analysis.jobs.worker_heartbeat import queues_without_a_worker
 from analysis.models import Job, Movie, Result, User
-from tests.support.scene import SAMPLE
 from tests.sounds import TRUE_SHARE, scene
 from tests.support.media_files import TrackToWrite, write_film
 from tests.support.running_site import has_ended, wait_for
+from tests.support.scene import SAMPLE
 
 
 @pytest.fixture(scope="module")

@@ -15,7 +15,6 @@ from analysis.jobs import runner
 from analysis.jobs.runner import work_through
 from analysis.models import Analysis, Job, Movie, Result, TrainedSystem
 from analysis.results.jobs import start_analysis
-from tests.support.scene import SAMPLE
 from analysis.training.jobs import start_training
 from ml.clock import to_frames
 from ml.cues import Cue
@@ -27,6 +26,7 @@ from ml.training.conversations import frames_of
 from tests.labelling import approved_set, cells_of, scores_page
 from tests.sounds import TRUTH, noise, scene
 from tests.support.media_files import TrackToWrite, write_film
+from tests.support.scene import SAMPLE
 
 OTHER = {Label.FEMALE: Label.MALE, Label.MALE: Label.FEMALE}
 
