@@ -69,7 +69,7 @@ services:
     <<: *worker
     command: [worker, --queue, analyses]
 
-  short: # fusion, scoring and the sweep, which long analyses must never hold up
+  short: # fusion, scoring and the scheduler, which long analyses must never hold up
     <<: *worker
     command: [worker, --queue, short]
 

@@ -12,7 +12,7 @@ import psycopg2
 import requests
 
 from benchmarks.bench import MEDIAGENDER
-from tests.support.running_site import free_port, listener, wait_for
+from tests.support.running_site import NO_SERVICES, free_port, listener, wait_for
 
 _MAKE_TOKEN = "print(Token.issue(User.objects.create_superuser('ada'), 'benchmark'))"
 _ACTIVE = (
@@ -27,7 +27,7 @@ class Installation:
         self._log = log.open("w")
         self._environment = os.environ | {
             "MEDIAGENDER_DATA": str(data),
-            "MEDIAGENDER_MEDIA": "",
+            **NO_SERVICES,
             "DATABASE_URL": database_url,
             "CELERY_BROKER_URL": broker_url,
         }

@@ -1,4 +1,5 @@
 from django.apps import AppConfig
+from django.conf import settings
 from django.contrib.admin import apps as admin
 from django.core import checks
 from django.db import connection
@@ -16,8 +17,12 @@ class ProjectConfig(AppConfig):
     name = "mediagender"
 
     def ready(self) -> None:
-        import mediagender.celery  # noqa: F401  (so that shared tasks go through our app)
+        # These need the models. Loading our Celery app also makes shared tasks go through it.
+        from analysis.jobs.kinds import every_sweep
+        from mediagender.celery import prune
 
+        if settings.EMBEDDED_QUEUE:
+            every_sweep(prune)
         checks.register(environment.check)
         if connection.vendor == "postgresql":
             postgres.limit_waiting()

@@ -4,6 +4,8 @@ import sys
 from django.core.management import execute_from_command_line
 from django.db import OperationalError
 
+from analysis.bucket import BucketError
+
 
 def main() -> None:
     os.environ.setdefault("DJANGO_SETTINGS_MODULE", "mediagender.settings")
@@ -11,7 +13,8 @@ def main() -> None:
     os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
     try:
         execute_from_command_line(["mediagender", *(sys.argv[1:] or ["serve"])])
-    except OperationalError as error:
+    except (OperationalError, BucketError) as error:
         if "--traceback" in sys.argv:
             raise
-        sys.exit(f"The database cannot be used: {error}")
+        service = "file store" if isinstance(error, BucketError) else "database"
+        sys.exit(f"The {service} cannot be used: {error}")

@@ -9,10 +9,12 @@ import zoneinfo
 from collections.abc import Callable
 from pathlib import Path
 from typing import Any
-from urllib.parse import urlsplit
+from urllib.parse import parse_qs, unquote, urlsplit
 
 import environ
 from django.core import checks
+
+from analysis.bucket import BucketAddress
 
 PREFIX = "MEDIAGENDER_"
 # Read by `./run`, `ml` and the compose file.
@@ -104,12 +106,33 @@ def broker(text: str) -> str:
     return text
 
 
+def bucket(text: str) -> BucketAddress:
+    """The keys are required, so boto never goes looking for any on this machine or its network."""
+    example = "https://KEY:SECRET@host/bucket"
+    _check_address(text, example, ("http",))
+    parts = urlsplit(text)
+    name, _, within = unquote(parts.path).strip("/").partition("/")
+    if not (parts.username and parts.password and parts.hostname and name):
+        raise _not_like(example)
+    return BucketAddress(
+        endpoint=f"{parts.scheme}://{parts.netloc.rpartition('@')[2]}",
+        name=name,
+        folder=within,
+        region=parse_qs(parts.query).get("region", ["us-east-1"])[0],
+        key=unquote(parts.username),
+        secret=unquote(parts.password),
+    )
+
+
+def _not_like(example: str) -> ValueError:
+    return ValueError(f"like {example}, with / # ? @ in a password written as %2F %23 %3F %40")
+
+
 def _check_address(text: str, example: str, schemes: tuple[str, ...]) -> None:
-    error = ValueError(f"like {example}, with / # ? @ in a password written as %2F %23 %3F %40")
     try:
         parts = urlsplit(text)
         _ = parts.port
     except ValueError:
-        raise error from None
+        raise _not_like(example) from None
     if not parts.scheme.startswith(schemes):
-        raise error
+        raise _not_like(example)

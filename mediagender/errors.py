@@ -7,20 +7,24 @@ from django.http import HttpRequest, HttpResponse, JsonResponse
 from django.template.loader import render_to_string
 from django.views import defaults
 
+from analysis.storage import BucketError
 from mediagender.middleware import TOKEN_PATHS
-
-UNAVAILABLE = "The database is not answering. Try again in a minute."
 
 
 def server_error(request: HttpRequest) -> HttpResponse:
-    if not isinstance(sys.exception(), OperationalError | InterfaceError):
-        return defaults.server_error(request)
+    match sys.exception():
+        case OperationalError() | InterfaceError():
+            message = "The database is not answering. Try again in a minute."
+        case BucketError():
+            message = "The file store is not answering. Try again in a minute."
+        case _:
+            return defaults.server_error(request)
     if request.path.startswith("/api/"):
-        response: HttpResponse = JsonResponse({"detail": UNAVAILABLE})
+        response: HttpResponse = JsonResponse({"detail": message})
     elif request.path.startswith(TOKEN_PATHS):
-        response = HttpResponse(UNAVAILABLE, "text/plain")
+        response = HttpResponse(message, "text/plain")
     else:
-        response = HttpResponse(render_to_string("503.html", {"message": UNAVAILABLE}))
+        response = HttpResponse(render_to_string("503.html", {"message": message}))
     response.status_code = 503
     response["Retry-After"] = "30"
     return response

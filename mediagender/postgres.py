@@ -4,19 +4,18 @@ A frozen server's kernel still accepts connections and data, so neither keepaliv
 own timeouts notice. When an answer is late, we ask on a new connection whether anyone is there.
 """
 
-import math
 import select
-import time
 
 import psycopg2
 from django.db import connection as django_connection
 from psycopg2 import extensions
 
+from analysis.outages import Breaker
+
 PATIENCE = 1.0  # s before we ask
 CONNECT_TIMEOUT = 3.0  # s, unless DATABASE_URL has a connect_timeout
-FAIL_FOR = 1.0  # s after a timeout, so that requests that were queued do not each wait in turn
 
-_timed_out_at = -math.inf
+_breaker = Breaker(1)
 
 
 class SilenceError(psycopg2.OperationalError):
@@ -29,9 +28,8 @@ def limit_waiting() -> None:
 
 
 def _wait(connection: extensions.connection) -> None:
-    global _timed_out_at
     is_new = connection.status == extensions.STATUS_SETUP
-    if is_new and time.monotonic() < _timed_out_at + FAIL_FOR:
+    if is_new and _breaker.is_tripped:
         raise SilenceError
     options = django_connection.settings_dict["OPTIONS"]
     limit = float(options.get("connect_timeout", CONNECT_TIMEOUT)) if is_new else PATIENCE
@@ -42,7 +40,7 @@ def _wait(connection: extensions.connection) -> None:
         if socket.poll(1000 * limit):
             continue
         if is_new:
-            _timed_out_at = time.monotonic()
+            _breaker.trip()
             raise SilenceError
         _ask_if_there()
 

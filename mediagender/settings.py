@@ -7,11 +7,13 @@ from typing import Any
 
 from django.utils.csp import CSP
 
+from analysis.bucket import BucketAddress
 from mediagender import environment as env
 from mediagender.data_folder import IS_CHECKOUT, ROOT, data_folder, secret_key
 
 DATA_DIR = data_folder()
 MEDIA_ROOT = env.read("MEDIAGENDER_MEDIA", env.folder, DATA_DIR / "media").resolve()
+BUCKET: BucketAddress | None = env.read("MEDIAGENDER_BUCKET", env.bucket, None)
 WORK_DIR = env.read("MEDIAGENDER_WORK", env.folder, DATA_DIR / "work")  # training and benchmarks
 DOCS_DIR = ROOT / "docs" if IS_CHECKOUT else ROOT / "mediagender" / "docs"
 SECRET_KEY = env.read("MEDIAGENDER_SECRET_KEY", str, "") or secret_key(DATA_DIR)
@@ -136,7 +138,12 @@ if EMBEDDED_QUEUE:
     CELERY_BROKER_URL = f"sqlite:///{EMBEDDED_QUEUE}"
     CELERY_BROKER_TRANSPORT = "mediagender.embedded_queue:Transport"
 else:
-    CELERY_BROKER_TRANSPORT_OPTIONS = {"socket_timeout": 2, "socket_connect_timeout": 2}
+    CELERY_BROKER_TRANSPORT_OPTIONS = {
+        "socket_timeout": 2,
+        "socket_connect_timeout": 2,
+        "max_retries": 0,  # for a sender; a worker keeps trying
+    }
+CELERY_TASK_PUBLISH_RETRY = False  # the sweep sends again
 CELERY_BROKER_CONNECTION_MAX_RETRIES = None
 CELERY_TASK_TIME_LIMIT = ANALYSIS_TIME_LIMIT + 60  # for a decoder that hangs
 CELERY_TASK_IGNORE_RESULT = True

@@ -1,4 +1,4 @@
-"""The two kinds of Celery worker."""
+"""The kinds of Celery worker."""
 
 import os
 import socket
@@ -18,8 +18,10 @@ from ml.speech.system import prepare_default
 # pass its time limit without taking the worker along; macOS cannot fork safely.
 OPTIONS = {
     "analyses": ["--concurrency=1", "--pool=" + ("prefork" if sys.platform == "linux" else "solo")],
-    "short": ["--concurrency=4", "--pool=threads", "--beat", "--scheduler=celery.beat:Scheduler"],
+    "short": ["--concurrency=4", "--pool=threads"],
+    "site": ["--concurrency=2", "--pool=threads"],
 }
+ANYWHERE = ["analyses", "short"]  # the queues whose workers may be on any machine
 
 
 @contextmanager

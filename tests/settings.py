@@ -6,7 +6,7 @@ import shutil
 import tempfile
 
 os.environ["MEDIAGENDER_DATA"] = tempfile.mkdtemp(prefix="mediagender-test-")
-os.environ["MEDIAGENDER_MEDIA"] = ""
+os.environ["MEDIAGENDER_MEDIA"] = os.environ["MEDIAGENDER_BUCKET"] = ""
 atexit.register(shutil.rmtree, os.environ["MEDIAGENDER_DATA"], ignore_errors=True)
 
 from mediagender.settings import *  # noqa: F403

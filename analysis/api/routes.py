@@ -55,7 +55,7 @@ def list_films(
 
 @api.post("/films", response=FilmOut, url_name="films", openapi_extra=_FILE)
 def upload_film(request: HttpRequest, name: str) -> Movie | None:
-    """The body is the file, which is analysed at once. Over 1 GB, send it by tus to /uploads/."""
+    """The body is the file, which is analysed at once. tus, at /uploads/, can resume."""
     length = int(request.headers.get("Content-Length") or 0)
     upload = uploads.begin(signed_in(request), name, length)
     uploads.append(upload, 0, request, length)

@@ -1,4 +1,4 @@
-"""Small audio previews, for films that the browser cannot play."""
+"""Small audio previews for films that the browser cannot play, and uploads for the bucket."""
 
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
@@ -6,7 +6,7 @@ from contextlib import contextmanager
 from django.db.models import F, Q, QuerySet
 
 from analysis import storage
-from analysis.jobs.kinds import Kind, every_sweep
+from analysis.jobs.kinds import Kind, every_sweep, wake
 from analysis.jobs.running import RunningJob
 from analysis.models import Job, Movie
 from analysis.models.jobs import Queue, State
@@ -70,3 +70,21 @@ def outdate_preview(movie: Movie) -> None:
 def discard_preview(movie: Movie) -> None:
     outdate_preview(movie)
     storage.delete(*movie.preview_files)
+
+
+def _move_to_bucket(job: RunningJob, file: str) -> None:
+    storage.move_to_bucket(file)
+    try:
+        with job.finishing():
+            wake(Queue.ANALYSES)
+    finally:
+        if not Movie.objects.filter(file=file).exists():  # gone meanwhile
+            storage.delete(file)
+
+
+STORE = Kind("store", "Sending to the file store", _move_to_bucket, Queue.SITE)
+
+
+def send_to_bucket(movie: Movie, file: str) -> None:
+    if storage.awaits_bucket(file):
+        STORE.start(f"store {file}", movie, file=file)

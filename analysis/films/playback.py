@@ -11,7 +11,7 @@ from analysis.pages.access import VIEWER, allow
 from ml.media.clips import cut_picture
 from ml.media.limits import MAX_SECONDS
 
-# A paused player keeps its request open, and with it one of the server's few threads. So an
+# A paused player keeps its request open, and with it one of the server's threads. So an
 # open-ended range gets a part, and the player asks for more when it needs it.
 LONGEST_PART = 4 << 20
 LONGEST_CLIP = 40  # s

@@ -10,6 +10,7 @@ from django.db import transaction
 
 from analysis import storage
 from analysis.films.editions import link_edition
+from analysis.films.jobs import send_to_bucket
 from analysis.films.titles import disc_of, suggest
 from analysis.intake.matching import FilmIndex
 from analysis.models import Movie, User
@@ -34,6 +35,8 @@ def add_film(file: str, file_name: str, sha256: str, user: User | None) -> Movie
         movie.file = file
         if not movie.result_id:
             start_analysis(movie)
+    if movie.file == file:
+        send_to_bucket(movie, file)
     return movie
 
 

@@ -4,11 +4,14 @@ import errno
 import hashlib
 import os
 import re
+from collections.abc import Iterator
+from contextlib import contextmanager
 from datetime import timedelta
 from functools import lru_cache
 from typing import Protocol
 
-from django.db import transaction
+from django.conf import settings
+from django.db import connection, transaction
 from django.template.defaultfilters import filesizeformat
 from django.utils import timezone
 from filelock import Timeout
@@ -52,55 +55,89 @@ def begin(user: User, file_name: str, length: int, fingerprint: str = "") -> Upl
             f"is room for {filesizeformat(room)}.",
         )
     upload.save()
+    storage.open_to_append(upload.file).close()
     return upload
 
 
 def append(upload: Upload, offset: int, body: Readable, size: int) -> None:
-    """Adds `size` bytes at `offset`. With the last of them the file becomes a film."""
+    """Adds `size` bytes at `offset`. With the last of them the file becomes a film.
+
+    A sender may vanish without a word, so nothing is held while we wait for its next block.
+    """
+    with _holding(upload):
+        upload.refresh_from_db()
+        _expect(offset, upload.offset)
+        if offset + size > upload.length:
+            raise UploadError(413, "The chunk goes past the end of the file.")
+        if not upload.movie:
+            storage.open_to_append(upload.file).close()
+    connection.close()
+    for block in () if upload.movie else _blocks(body):
+        with _holding(upload):
+            _expect(offset, storage.size_here(upload.file))
+            with storage.open_to_append(upload.file) as file:
+                offset += file.write(block)
+            _running_hash(upload.file).catch_up()
+    with _holding(upload):
+        _take_stock(upload)
+    if upload.movie:
+        storage.delete_here(storage.lock_name(upload.file))
+
+
+def discard(upload: Upload) -> None:
+    # A finished upload's file belongs to its film.
+    if Upload.objects.filter(pk=upload.pk, movie=None).delete()[0]:
+        storage.delete_here(upload.file)
+    storage.delete_here(storage.lock_name(upload.file))
+    upload.delete()
+
+
+def discard_abandoned() -> None:
+    for upload in Upload.objects.filter(touched__lt=timezone.now() - ABANDONED_AFTER):
+        # With a bucket, only the site's machine has the unfinished ones.
+        if upload.movie_id or not settings.BUCKET or storage.size_here(upload.file) is not None:
+            discard(upload)
+
+
+@contextmanager
+def _holding(upload: Upload) -> Iterator[None]:
     try:
         with storage.lock(upload.file, timeout=10):
-            upload.refresh_from_db()
-            if offset != upload.offset:
-                raise UploadError(409, f"The upload is at byte {upload.offset}, not {offset}.")
-            if offset + size > upload.length:
-                raise UploadError(413, "The chunk goes past the end of the file.")
-            if not upload.movie:
-                _write(upload, body)
+            yield
     except Timeout as error:
         raise UploadError(423, "This file is being uploaded from another window.") from error
+    except Upload.DoesNotExist as error:
+        storage.delete_here(storage.lock_name(upload.file))
+        raise UploadError(404, "This upload was removed.") from error
     except OSError as error:
         if error.errno not in (errno.ENOSPC, errno.EDQUOT):
             raise
         raise UploadError(
             507, "The disk is full. Free some space, then add the file again."
         ) from error
-    if upload.movie:
-        storage.delete(storage.lock_name(upload.file))
 
 
-def discard(upload: Upload) -> None:
-    # A finished upload's file belongs to its film.
-    if Upload.objects.filter(pk=upload.pk, movie=None).delete()[0]:
-        storage.delete(upload.file)
-    storage.delete(storage.lock_name(upload.file))
-    upload.delete()
+def _expect(offset: int, actual: int | None) -> None:
+    if offset != actual:
+        raise UploadError(409, f"The upload is at byte {actual or 0}, not {offset}.")
 
 
-def discard_abandoned() -> None:
-    for upload in Upload.objects.filter(touched__lt=timezone.now() - ABANDONED_AFTER):
-        discard(upload)
+def _blocks(body: Readable) -> Iterator[bytes]:
+    try:
+        yield from iter(lambda: body.read(_BLOCK), b"")
+    except OSError as error:
+        raise UploadError(400, "The connection broke before the last byte came.") from error
 
 
-def _write(upload: Upload, body: Readable) -> None:
-    with storage.open_to_append(upload.file) as file:
-        while block := body.read(_BLOCK):
-            file.write(block)
-        if file.tell() == upload.length:
-            file.flush()
+def _take_stock(upload: Upload) -> None:
+    upload.refresh_from_db()
+    sha256 = ""
+    if not upload.movie and upload.offset == upload.length:
+        with storage.open_to_append(upload.file) as file:
             os.fsync(file.fileno())  # the user may delete their copy once we say that we have it
-    sha256 = _running_hash(upload.file).catch_up()
+        sha256 = _running_hash(upload.file).catch_up()
     with transaction.atomic():
-        if upload.offset == upload.length:
+        if sha256:
             upload.movie = add_film(upload.file, upload.file_name, sha256, upload.user)
         upload.save(update_fields=["movie", "touched"])
 

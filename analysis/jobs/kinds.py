@@ -1,6 +1,7 @@
 """A feature declares its kinds of job in its own `jobs.py`, and starts them through these."""
 
 import json
+import logging
 from collections.abc import Callable
 from dataclasses import dataclass
 from functools import partial
@@ -11,11 +12,15 @@ from django.db import IntegrityError, transaction
 
 from analysis.models import Job, Movie
 from analysis.models.jobs import ACTIVE, JobQuerySet, Queue, State
+from analysis.outages import Breaker
 
 WORK = "analysis.work"  # the task's name is fixed, wherever its code lives
 
 KINDS: dict[str, Kind] = {}
 SWEEPS: list[Callable[[], object]] = []
+
+logger = logging.getLogger(__name__)
+_breaker = Breaker(5)
 
 
 @dataclass(frozen=True)
@@ -80,6 +85,15 @@ def retry(jobs: JobQuerySet) -> int:
 
 def wake(queue: str) -> None:
     """If the message is lost the row still stands, and the sweep will find it."""
-    # It expires, or messages would pile up behind a long film.
-    send = partial(current_app.send_task, WORK, [queue], queue=queue, expires=60)
-    transaction.on_commit(lambda: send(ignore_result=True), robust=True)
+    transaction.on_commit(partial(_send, queue))
+
+
+def _send(queue: str) -> None:
+    if _breaker.is_tripped:
+        return
+    try:
+        # It expires, or messages would pile up behind a long film.
+        current_app.send_task(WORK, [queue], queue=queue, expires=60, ignore_result=True)
+    except Exception as error:  # each transport has errors of its own
+        _breaker.trip()
+        logger.warning("The queue does not answer, so jobs will start later: %s", error)

@@ -33,6 +33,9 @@ def carry_out(job: Job) -> None:
         pass
     except InputError as error:
         job.while_ours().end(State.FAILED, error=str(error))
+    except storage.BucketError:  # no fault of the job either: it waits for the next sweep
+        job.while_ours().hand_back([job.worker])
+        raise
     except InterfaceError, OperationalError:
         raise  # the database is away, which is no fault of the job: the sweep starts it again
     except Exception:
@@ -68,7 +71,6 @@ def sweep() -> None:
     now = timezone.now()
     Job.objects.filter(state=State.DONE, movie=None, finished__lt=now - DONE_ARE_KEPT).delete()
     Worker.objects.filter(seen__lt=now - timedelta(days=1)).delete()
-    storage.discard_scratch()
     modules_named("jobs")
     for chore in SWEEPS:
         chore()

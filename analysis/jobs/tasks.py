@@ -7,8 +7,10 @@ from celery.signals import worker_ready
 
 from analysis.jobs import runner
 from analysis.jobs.kinds import WORK
+from analysis.jobs.scheduler import start_scheduler
 from analysis.jobs.worker_heartbeat import start_worker_heartbeat
 from analysis.models import Job
+from analysis.models.jobs import Queue
 
 
 @shared_task(bind=True, name=WORK)
@@ -19,11 +21,9 @@ def work(self: Task, queue: str) -> None:
         runner.wake_for_waiting(jobs)
 
 
-@shared_task(name="analysis.sweep")
-def sweep() -> None:
-    runner.sweep()
-
-
 @worker_ready.connect
 def register_worker(sender: Any, **_: Any) -> None:
-    start_worker_heartbeat(sender.hostname, list(sender.app.amqp.queues.consume_from))
+    queues = list(sender.app.amqp.queues.consume_from)
+    start_worker_heartbeat(sender.hostname, queues)
+    if Queue.ANALYSES not in queues:  # whose process forks, and is better without more threads
+        start_scheduler(sender.hostname)

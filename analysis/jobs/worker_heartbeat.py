@@ -1,6 +1,7 @@
 import threading
 import time
 
+from django.conf import settings
 from django.db import Error, connection
 from django.utils import timezone
 
@@ -15,7 +16,8 @@ def start_worker_heartbeat(name: str, queues: list[str]) -> None:
     def beat() -> None:
         while True:
             try:
-                Worker(name=name, queues=" ".join(queues), seen=timezone.now()).save()
+                report = {"queues": " ".join(queues), "seen": timezone.now()}
+                Worker.objects.update_or_create(name=name, defaults=report)
             except Error:
                 pass  # the database is away, and the status page says so
             finally:
@@ -27,4 +29,5 @@ def start_worker_heartbeat(name: str, queues: list[str]) -> None:
 
 def queues_without_a_worker() -> set[str]:
     served = Worker.objects.alive().values_list("queues", flat=True)
-    return set(Queue.values) - {queue for queues in served for queue in queues.split()}
+    needed = set(Queue.values) - (set() if settings.BUCKET else {Queue.SITE.value})
+    return needed - {queue for queues in served for queue in queues.split()}

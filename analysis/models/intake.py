@@ -36,7 +36,7 @@ class Upload(models.Model):
         """The file on disk is the truth, whenever the server was stopped."""
         if self.movie_id:
             return self.length
-        return storage.size_of(self.file) or 0
+        return storage.size_here(self.file) or 0
 
     @property
     def was_duplicate(self) -> bool:

@@ -31,6 +31,7 @@ ACTIVE = (State.QUEUED, State.RUNNING)
 class Queue(models.TextChoices):
     ANALYSES = "analyses"  # work that reads whole films, and takes every core
     SHORT = "short"
+    SITE = "site"  # with a bucket: work on the uploads that only the site's machine has
 
 
 class JobQuerySet(models.QuerySet["Job"]):
@@ -38,7 +39,11 @@ class JobQuerySet(models.QuerySet["Job"]):
         return self.filter(state__in=ACTIVE)
 
     def claim_next(self, worker: str) -> Job | None:
-        while waiting := self.filter(state=State.QUEUED).order_by("priority", "pk").first():
+        in_transit = Job.objects.active().filter(queue=Queue.SITE, movie__isnull=False)
+        ready = self.filter(state=State.QUEUED).exclude(
+            queue=Queue.ANALYSES, movie__in=in_transit.values("movie")
+        )
+        while waiting := ready.order_by("priority", "pk").first():
             now = timezone.now()
             claim = {"state": State.RUNNING, "worker": worker, "started": now, "heartbeat": now}
             unchanged = self.filter(pk=waiting.pk, state=State.QUEUED, attempts=waiting.attempts)

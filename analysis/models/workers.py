@@ -17,6 +17,7 @@ class Worker(models.Model):
     name = models.CharField(max_length=300, primary_key=True)
     queues = models.CharField(max_length=100)
     seen = models.DateTimeField()
+    swept = models.DateTimeField(null=True, help_text="When its scheduler last finished a round.")
 
     objects = WorkerQuerySet.as_manager()
 

@@ -21,11 +21,13 @@ from django.db import connection, models, transaction
 from django.db.migrations.executor import MigrationExecutor
 
 from analysis import storage
+from analysis.models import Movie, User
 from analysis.snapshots import snapshot
 from ml.errors import InputError
 
 MANIFEST = "mediagender-backup.json"
 _APPS = ("analysis", "admin", "auth", "contenttypes")  # not sessions or failed logins
+_WITH_DOCKER = "With Docker, use: docker compose exec web mediagender backup /data/backup.zip"
 
 
 def back_up(destination: Path, with_media: bool) -> list[str]:
@@ -33,8 +35,11 @@ def back_up(destination: Path, with_media: bool) -> list[str]:
     executor = MigrationExecutor(connection)
     if executor.migration_plan(leaves := executor.loader.graph.leaf_nodes()):
         raise InputError(
-            "The database is empty or of an older version. Start MediaGender once first."
+            "The database is empty or of an older version. Start MediaGender once first. "
+            + _WITH_DOCKER
         )
+    if not (User.objects.exists() or Movie.objects.exists()):
+        raise InputError(f"This installation has no accounts or films to save. {_WITH_DOCKER}")
     if destination.exists():
         raise InputError(f"{destination} exists already.")
     state, missing = executor.loader.project_state().apps, []
@@ -58,7 +63,7 @@ def back_up(destination: Path, with_media: bool) -> list[str]:
                         ) as member:
                             member.writelines(storage.read(name))
                     else:
-                        missing.append(str(storage.path_of(name)))
+                        missing.append(storage.describe(name))
         unfinished.rename(destination)
     finally:
         unfinished.unlink(missing_ok=True)

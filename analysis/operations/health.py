@@ -1,14 +1,20 @@
 """Is everything that an analysis needs there?"""
 
+from collections.abc import Callable
+from concurrent.futures import ThreadPoolExecutor
+from datetime import timedelta
 from typing import NamedTuple
 
 from celery import current_app
 from django.conf import settings
 from django.db import Error, connection
 from django.template.defaultfilters import filesizeformat
+from django.utils import timezone
 
 from analysis import storage
+from analysis.jobs.scheduler import SWEEP_EVERY
 from analysis.jobs.worker_heartbeat import queues_without_a_worker
+from analysis.models import Worker
 
 
 class ServiceState(NamedTuple):
@@ -16,27 +22,52 @@ class ServiceState(NamedTuple):
     detail: str
 
 
+SILENT = ServiceState(False, "It does not answer")
+UNKNOWN = ServiceState(False, "Unknown")
+
+
 def service_states() -> dict[str, ServiceState]:
+    probes: dict[str, Callable[[], ServiceState]] = {"queue": _queue, "disk": _disk}
+    if settings.BUCKET:
+        probes["store"] = _store
+    with ThreadPoolExecutor() as pool:  # so that their timeouts do not add up
+        asked = {name: pool.submit(probe) for name, probe in probes.items()}
+        return _from_the_database() | {name: answer.result() for name, answer in asked.items()}
+
+
+def _from_the_database() -> dict[str, ServiceState]:
+    lately = timezone.now() - timedelta(seconds=3 * SWEEP_EVERY)
     try:
-        idle = queues_without_a_worker()
-        database = ServiceState(True, connection.display_name)
-        workers = ServiceState(
-            not idle, f"None for: {', '.join(sorted(idle))}" if idle else "Running"
-        )
+        idle = ", ".join(sorted(queues_without_a_worker()))
+        sweeps = Worker.objects.filter(swept__gt=lately).exists()
     except Error:
-        database, workers = (
-            ServiceState(False, "It does not answer"),
-            ServiceState(False, "Unknown"),
-        )
-    free = storage.free_bytes()
-    disk = ServiceState(free > storage.KEEP_FREE, f"{filesizeformat(free)} free")
-    return {"database": database, "queue": _queue(), "workers": workers, "disk": disk}
+        return {"database": SILENT, "workers": UNKNOWN, "scheduler": UNKNOWN}
+    return {
+        "database": ServiceState(True, connection.display_name),
+        "workers": ServiceState(not idle, f"None for: {idle}" if idle else "Running"),
+        "scheduler": ServiceState(
+            sweeps, "Running" if sweeps else "Jobs that were interrupted are not started again"
+        ),
+    }
 
 
 def _queue() -> ServiceState:
     try:
-        with current_app.connection_for_write(connect_timeout=2) as broker:
+        with current_app.connection_for_write() as broker:
             broker.ensure_connection(max_retries=0)
     except Exception:  # each transport has errors of its own
-        return ServiceState(False, "It does not answer")
+        return SILENT
     return ServiceState(True, "Embedded" if settings.EMBEDDED_QUEUE else "Redis")
+
+
+def _disk() -> ServiceState:
+    free = storage.free_bytes()
+    return ServiceState(free > storage.KEEP_FREE, f"{filesizeformat(free)} free")
+
+
+def _store() -> ServiceState:
+    try:
+        storage.check()
+    except storage.BucketError as error:
+        return ServiceState(False, str(error))
+    return ServiceState(True, str(settings.BUCKET))

@@ -14,6 +14,7 @@ from ml.pipeline import analyse, conclude, detect
 from ml.scoring.scorecard import Scorecard
 from ml.speech.system import DEFAULT
 from ml.systems import HEBBAR, KUMAR
+from tests.support.running_site import NO_SERVICES
 
 ANALYSE = "Command: analyse"
 
@@ -24,7 +25,7 @@ def time_commands(timings: Timings) -> Path:
     with tempfile.TemporaryDirectory() as scratch:
 
         def run(feature: str, given: str, *arguments: str | Path, data: str = "first") -> None:
-            own = {"MEDIAGENDER_DATA": f"{scratch}/{data}", "MEDIAGENDER_MEDIA": ""}
+            own = {"MEDIAGENDER_DATA": f"{scratch}/{data}", **NO_SERVICES}
             environment = os.environ | own | {"DATABASE_URL": "", "CELERY_BROKER_URL": ""}
             with timings.of(f"Command: {feature}", given):
                 subprocess.check_output([*MEDIAGENDER, *arguments], env=environment)

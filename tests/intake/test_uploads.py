@@ -60,6 +60,25 @@ def test_chunks_out_of_place_change_nothing(browser_client):
     assert storage.path_of(Upload.objects.get().file).read_bytes() == DATA[:1000]
 
 
+def test_a_sender_that_stalls_does_not_stop_the_upload_from_going_on(browser_client):
+    url = create(browser_client, len(DATA))["Location"]
+
+    class Stalling:
+        """While it is silent, the browser gives up on it and sends the rest again."""
+
+        def __init__(self):
+            self.parts = [DATA[1000:], DATA[:1000]]
+
+        def read(self, size):
+            if len(self.parts) == 1:
+                assert patch(browser_client, url, 1000, DATA[1000:]).status_code == 204
+            return self.parts.pop()
+
+    with pytest.raises(uploads.UploadError, match="not 1000"):
+        uploads.append(Upload.objects.get(), 0, Stalling(), len(DATA))
+    assert Movie.objects.get().path.read_bytes() == DATA
+
+
 def test_an_upload_whose_last_answer_was_never_given_is_finished(browser_client):
     url = create(browser_client, len(DATA))["Location"]
     with storage.open_to_append(Upload.objects.get().file) as file:

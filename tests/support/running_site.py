@@ -17,6 +17,10 @@ import requests
 from playwright.sync_api import Page
 
 PASSWORD = "a long password"
+# Never the services of a real installation.
+NO_SERVICES = dict.fromkeys(
+    ["DATABASE_URL", "CELERY_BROKER_URL", "MEDIAGENDER_MEDIA", "MEDIAGENDER_BUCKET"], ""
+)
 
 
 def wait_for[Value](
@@ -67,9 +71,7 @@ class Site:
         self.environment = os.environ | {
             "DJANGO_SETTINGS_MODULE": "mediagender.settings",
             "MEDIAGENDER_DATA": str(folder / "data"),
-            "DATABASE_URL": "",  # never the services of a real installation
-            "CELERY_BROKER_URL": "",
-            "MEDIAGENDER_MEDIA": "",
+            **NO_SERVICES,
             **environment,
         }
 
@@ -103,6 +105,13 @@ class Site:
         form = {"username": username, "password": PASSWORD}
         session.post(login, form, headers={"X-CSRFToken": session.cookies["mediagender_csrf"]})
         session.headers["X-CSRFToken"] = session.cookies["mediagender_csrf"]
+        return session
+
+    def script(self) -> requests.Session:
+        """With the token of a new administrator."""
+        issue = "print(Token.issue(User.objects.create_superuser('script'), 'test'))"
+        session = requests.Session()
+        session.headers["Authorization"] = f"Bearer {self.run('shell', '-v0', '-c', issue).strip()}"
         return session
 
     @property

@@ -1,8 +1,9 @@
-"""Throwaway PostgreSQL and Redis servers on loopback.
+"""Throwaway PostgreSQL, Redis and S3 servers on loopback.
 
-`python -m tests.support.services COMMAND...` runs a command with both. Needs Debian's packages.
+`python -m tests.support.services COMMAND...` runs a command with the first two.
 """
 
+import json
 import os
 import shutil
 import signal
@@ -13,9 +14,12 @@ from collections.abc import Iterator
 from contextlib import contextmanager, suppress
 from pathlib import Path
 
+import boto3
 import psutil
+from botocore.config import Config
+from botocore.exceptions import BotoCoreError, ClientError
 
-from tests.support.running_site import free_port
+from tests.support.running_site import free_port, wait_for
 
 
 class Postgres:
@@ -62,6 +66,65 @@ class Redis:
     def stop(self) -> None:
         self._process.kill()
         self._process.wait()
+
+
+class Store:
+    """SeaweedFS, with one bucket."""
+
+    def __init__(self, folder: Path) -> None:
+        self._folder, self._port = folder, free_port()
+        self.url = f"http://key:se%2Fcret@127.0.0.1:{self._port}/films"
+        self.client = boto3.client(
+            "s3",
+            endpoint_url=f"http://127.0.0.1:{self._port}",
+            aws_access_key_id="key",
+            aws_secret_access_key="se/cret",
+            region_name="us-east-1",
+            config=Config(retries={"total_max_attempts": 1}),
+        )
+
+    def start(self) -> None:
+        keys = [{"accessKey": "key", "secretKey": "se/cret"}]
+        identity = {"name": "site", "credentials": keys, "actions": ["Admin"]}
+        (self._folder / "s3.json").write_text(json.dumps({"identities": [identity]}))
+        ports = [
+            f"-{part}.port{kind}={self._port if (part, kind) == ('s3', '') else free_port()}"
+            for part in ("master", "volume", "filer", "s3")
+            for kind in ("", ".grpc")
+        ]
+        command = [
+            *("weed", "server", "-dir=.", "-ip=127.0.0.1", "-ip.bind=127.0.0.1", *ports),
+            *("-s3", "-s3.config=s3.json", "-s3.port.iceberg=0", "-master.telemetry=false"),
+            *("-master.electionTimeout=300ms", "-master.volumeSizeLimitMB=1000", "-volume.max=50"),
+        ]
+        with (self._folder / "log").open("w") as log:
+            self._process = subprocess.Popen(command, cwd=self._folder, stdout=log, stderr=log)
+        self.pid = self._process.pid
+        wait_for(self._make_bucket, 120, every=0.3)
+
+    def stop(self) -> None:
+        self._process.kill()
+        self._process.wait()
+
+    def _make_bucket(self) -> bool:
+        try:
+            if not self.client.list_buckets()["Buckets"]:
+                self.client.create_bucket(Bucket="films")
+            self.client.put_object(Bucket="films", Key="ready", Body=b"yes")
+        except BotoCoreError, ClientError:
+            return False
+        return True
+
+
+@contextmanager
+def object_store() -> Iterator[Store]:
+    with tempfile.TemporaryDirectory(prefix="mediagender-store-") as folder:
+        store = Store(Path(folder))
+        try:
+            store.start()
+            yield store
+        finally:
+            store.stop()
 
 
 @contextmanager

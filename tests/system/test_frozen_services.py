@@ -8,6 +8,7 @@ import pytest
 import requests
 
 from tests.support.running_site import PASSWORD, Site, wait_for
+from tests.support.scene import SAMPLE
 from tests.support.services import frozen, services
 
 pytestmark = pytest.mark.skipif(not shutil.which("redis-server"), reason="needs Debian's servers")
@@ -66,3 +67,14 @@ def test_a_slow_query_is_waited_for_until_the_server_freezes(team):
         with frozen(postgres.pid):
             assert page.result().status_code == 503
     wait_for(lambda: not faults(site), every=0.5)
+
+
+def test_with_the_queue_frozen_the_site_goes_on_and_the_film_is_analysed_later(team):
+    site, session, _, redis = team
+    films, script = f"{site.url}/api/films", site.script()
+    with frozen(redis.pid):
+        sent = script.post(f"{films}?name=a.mp4", SAMPLE.read_bytes(), timeout=HANGS)
+        assert sent.status_code == 200
+        assert "It does not answer" in session.get(f"{site.url}/status/", timeout=HANGS).text
+        assert "queue" in faults(site)
+    wait_for(lambda: script.get(f"{films}/1").json()["result"], 120, every=0.5)

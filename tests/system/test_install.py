@@ -12,7 +12,7 @@ import pytest
 
 from mediagender.data_folder import ROOT
 from tests.sounds import TRUE_SHARE
-from tests.support.running_site import Site
+from tests.support.running_site import NO_SERVICES, Site
 from tests.support.scene import SAMPLE
 
 
@@ -34,7 +34,7 @@ def installed(tmp_path, monkeypatch):
     (packages,) = environment.glob("lib/*/site-packages")
     (packages / "dependencies.pth").write_text("\n".join(site_packages.getsitepackages()))
     shutil.rmtree(source)
-    for name in ("PYTHONPATH", "DJANGO_SETTINGS_MODULE", "DATABASE_URL", "CELERY_BROKER_URL"):
+    for name in ("PYTHONPATH", "DJANGO_SETTINGS_MODULE", *NO_SERVICES):
         monkeypatch.delenv(name, raising=False)
     return environment / "bin" / "mediagender"
 

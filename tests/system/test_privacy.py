@@ -10,7 +10,6 @@ import sys
 import threading
 
 import pytest
-import requests
 from huggingface_hub.constants import HF_HUB_CACHE
 
 from ml.baselines import alignment
@@ -19,7 +18,6 @@ from ml.speech.graphs import cache_folder
 from tests.support.running_site import Site, wait_for
 from tests.support.scene import SAMPLE
 
-TOKEN = "print(Token.issue(User.objects.create_superuser('ada'), 'test'))"
 ADDRESS = re.compile(r'port=htons\((\d+)\)[^}]*?"([^"]+)"')
 DNS = 53
 
@@ -88,10 +86,9 @@ def hub():
 def test_the_site_its_workers_and_the_command_line_contact_nobody(watched, tmp_path):
     site = Site(tmp_path, [*watched.python, "-m", "mediagender"]).start()
     try:
-        token = {"Authorization": f"Bearer {site.run('shell', '-v0', '-c', TOKEN).strip()}"}
-        films = f"{site.url}/api/films"
-        requests.post(f"{films}?name=a.mp4", SAMPLE.read_bytes(), headers=token).raise_for_status()
-        wait_for(lambda: requests.get(f"{films}/1", headers=token).json()["result"], every=0.3)
+        films, script = f"{site.url}/api/films", site.script()
+        script.post(f"{films}?name=a.mp4", SAMPLE.read_bytes()).raise_for_status()
+        wait_for(lambda: script.get(f"{films}/1").json()["result"], every=0.3)
     finally:
         site.stop()
     site.run("analyse", SAMPLE, "--out", "out")

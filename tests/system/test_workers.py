@@ -12,7 +12,7 @@ from django.utils import timezone
 from tusclient.client import TusClient
 
 from analysis.jobs.worker_heartbeat import queues_without_a_worker
-from analysis.models import Job, Movie, Result, User
+from analysis.models import Job, Movie, Result, User, Worker
 from tests.sounds import TRUE_SHARE, scene
 from tests.support.media_files import TrackToWrite, write_film
 from tests.support.running_site import has_ended, wait_for
@@ -79,9 +79,9 @@ def test_ctrl_c_stops_everything_and_the_next_start_goes_on(site, upload, long_f
     wait_for(under_way)
     listening = [c.laddr.ip for c in site.web.net_connections() if c.status == "LISTEN"]
     assert listening == ["127.0.0.1"]
-    wait_for(lambda: not queues_without_a_worker())
+    wait_for(lambda: not queues_without_a_worker() and Worker.objects.exclude(swept=None))
     assert json.load(urlopen(site.url + "/health")) == dict.fromkeys(
-        ["database", "queue", "workers", "disk"], True
+        ["database", "queue", "workers", "scheduler", "disk"], True
     )
     children = site.process.children(recursive=True)
 
@@ -93,3 +93,15 @@ def test_ctrl_c_stops_everything_and_the_next_start_goes_on(site, upload, long_f
 
     assert site.start().setup_link == ""
     assert finished(movie).female_share == pytest.approx(TRUE_SHARE, abs=0.02)
+
+
+def test_the_scheduler_is_replaced_with_its_worker(site):
+    def last_sweep():
+        return Worker.objects.exclude(swept=None).values_list("swept", flat=True).first()
+
+    wait_for(last_sweep)
+    worker = site.worker("short")
+    worker.kill()
+    wait_for(lambda: has_ended(worker))
+    before = last_sweep()
+    wait_for(lambda: last_sweep() > before)

@@ -7,7 +7,7 @@ from django.core.management import BaseCommand, CommandError, call_command
 from analysis.accounts.first_account import setup_path
 from mediagender.processes import supervise
 from mediagender.web_server import Address, WebServer
-from mediagender.workers import OPTIONS, workers
+from mediagender.workers import ANYWHERE, workers
 from ml.errors import InputError
 
 
@@ -47,8 +47,9 @@ class Command(BaseCommand):
             ) from error
         if not web_only:
             call_command("migrate", verbosity=0)
+        queues = ([] if web_only else ANYWHERE) + (["site"] if settings.BUCKET else [])
         try:
-            with workers([] if web_only else list(OPTIONS)) as children:
+            with workers(queues) as children:
                 supervise([server, *children], lambda: self._announce(server, public.url))
         except InputError as error:
             raise CommandError(error) from error
