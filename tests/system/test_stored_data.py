@@ -64,7 +64,8 @@ def test_a_released_data_folder_opens_whole_and_moves_to_this_database(
 
     # The stored frames still fuse to the stored figure, and new rows get new ids.
     before = labels.movie.result
-    change_fusion(labels.movie, FusionSettings.from_dict(before.settings))
+    no_effect = {"silence_confidence": 0.1}  # the same settings would not be fused again
+    change_fusion(labels.movie, FusionSettings.from_dict(before.settings | no_effect))
     run_jobs()
     after = Movie.objects.get(pk=labels.movie_id).result
     assert (after.pk > before.pk, after.female_share) == (
