@@ -14,12 +14,12 @@ _PAPERS = Path(__file__).parent / "baselines" / "weights"
 KUMAR = PaperSystem(
     "kumar2016",
     _PAPERS / "kumar2016.safetensors",
-    "Kumar et al. 2016: Gaussian mixtures and plain ROVER, after Hebbar's speech detector",
+    "The method of Kumar and others (2016), in which all tracks vote, for comparison",
 )
 HEBBAR = PaperSystem(
     "hebbar2018",
     _PAPERS / "hebbar2018.safetensors",
-    "Hebbar et al. 2018: a BLSTM and transfer learning, on our encoder in place of VGGish",
+    "The method of Hebbar and others (2018), which uses one track, for comparison",
 )
 SYSTEMS: dict[str, System] = {system.name: system for system in (DEFAULT, KUMAR, HEBBAR)}
 
