@@ -3,6 +3,10 @@
 from pathlib import Path
 
 import huggingface_hub
+from huggingface_hub import constants
+
+# Some mirrors ask for a timeout of years, but the client crashes on one of over 24 days.
+constants.HF_HUB_ETAG_TIMEOUT = min(constants.HF_HUB_ETAG_TIMEOUT, 24 * 3600)
 
 
 def fetch(repository: str, commit: str, *names: str) -> Path:

@@ -119,9 +119,10 @@ def test_the_aligner_asks_nobody_once_it_has_its_model(fetched_aligner, watched)
 def test_a_download_tells_the_hub_nothing_about_the_user(unprotected, hub, tmp_path):
     port, asked = hub
     (tmp_path / "token").write_text("hf_stored")
+    mirror = {"HF_ENDPOINT": f"http://127.0.0.1:{port}", "HF_HUB_ETAG_TIMEOUT": "1500000000"}
     subprocess.run(
         [sys.executable, "-c", "from ml import hub; hub.fetch('some/model', 40 * 'a', 'weights')"],
-        env=os.environ | {"HF_HOME": str(tmp_path), "HF_ENDPOINT": f"http://127.0.0.1:{port}"},
+        env=os.environ | mirror | {"HF_HOME": str(tmp_path)},
         capture_output=True,
     )
     (headers,) = asked
