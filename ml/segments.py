@@ -27,6 +27,7 @@ class Segment:
     end: float
     label: Label
     confidence: float = 1.0  # the probability that the label is right
+    voice: int | None = None  # 1 is the voice with the most speech
 
     @property
     def duration(self) -> float:

@@ -4,6 +4,7 @@ from collections.abc import Callable, Iterator, Sequence
 from functools import partial
 from typing import Any, NamedTuple
 
+from analysis.characters.export import CHARACTER_COLUMNS, characters_of
 from analysis.dashboards.table import FilmTable
 from analysis.films.flags import flags_of, with_flags
 from analysis.models import Field
@@ -179,6 +180,13 @@ def segment_rows(table: FilmTable, reviewed: bool = False) -> Rows:
             ]
 
 
+def character_rows(table: FilmTable) -> Rows:
+    yield [*CHARACTER_COLUMNS]
+    with_voices = table.films.exclude(result=None).exclude(figures__bechdel="")
+    for film in with_voices.select_related("result").order_by("pk").iterator(500):
+        yield from characters_of(film)
+
+
 def dictionary_rows(table: FilmTable | None = None) -> Rows:
     yield ["table", "column", "meaning"]
     yield from (["films", name, column.meaning] for name, column in FILM_COLUMNS.items())
@@ -186,6 +194,7 @@ def dictionary_rows(table: FilmTable | None = None) -> Rows:
     yield from (
         ["films", _heading(field), "From your spreadsheet"] for field in Field.objects.all()
     )
+    yield from (["characters", name, meaning] for name, meaning in CHARACTER_COLUMNS.items())
     for segments in ("segments", "reviewed_segments"):
         yield from ([segments, name, meaning] for name, meaning in SEGMENT_COLUMNS.items())
 
@@ -194,6 +203,7 @@ TABLES: dict[str, Callable[[FilmTable], Rows]] = {
     "films": film_rows,
     "segments": segment_rows,
     "reviewed_segments": partial(segment_rows, reviewed=True),
+    "characters": character_rows,
     "dictionary": dictionary_rows,
 }
 

@@ -8,7 +8,7 @@ from django.shortcuts import get_object_or_404, render
 from analysis import storage
 from analysis.models import Movie
 from analysis.pages.access import VIEWER, allow
-from ml.media.clips import cut_picture
+from ml.media.clips import cut_picture, cut_still
 from ml.media.limits import MAX_SECONDS
 
 # A paused player keeps its request open, and with it one of the server's threads. So an
@@ -49,6 +49,16 @@ def picture(request: HttpRequest, pk: int, start: int, end: int) -> HttpResponse
         raise Http404
     clip = cut_picture(movie.path, start / 1000, min(end / 1000, start / 1000 + LONGEST_CLIP))
     return HttpResponse(clip, "video/webm")
+
+
+@allow(get=VIEWER)
+def still(request: HttpRequest, pk: int, time: int) -> HttpResponse:
+    """The time is in milliseconds."""
+    movie = get_object_or_404(Movie.objects.exclude(video_codec=""), pk=pk)
+    if not storage.exists(movie.file) or time > 1000 * MAX_SECONDS:
+        raise Http404
+    headers = {"Cache-Control": "private, max-age=3600"}
+    return HttpResponse(cut_still(movie.path, time / 1000), "image/jpeg", headers=headers)
 
 
 def _ranged(request: HttpRequest, name: str, content_type: str) -> HttpResponseBase:

@@ -3,13 +3,13 @@
 from django.db.models import F, Min, Sum
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import get_object_or_404, redirect, render
-from django.utils.http import url_has_allowed_host_and_scheme
 from django_htmx.http import HttpResponseClientRefresh
 
 from analysis.jobs.kinds import retry
 from analysis.models import Job
 from analysis.models.jobs import JobQuerySet, Queue, State
 from analysis.pages.access import MANAGER, VIEWER, allow
+from analysis.pages.shortcuts import go_back
 
 SHOWN = 50
 _JOBS = Job.objects.select_related("movie").defer("arguments", "outcome")
@@ -44,8 +44,7 @@ def job(request: HttpRequest, pk: int) -> HttpResponse:
             retry(own)
         else:
             own.cancel()
-        back = request.POST.get("next", "")
-        return redirect(back if url_has_allowed_host_and_scheme(back, None) else "queue")
+        return go_back(request, "queue")
     if "HX-Request" in request.headers:
         if running := own.active().first():
             return render(request, "jobs/_progress.html", {"job": running})

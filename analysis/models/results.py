@@ -96,6 +96,7 @@ class Result(StoredTotals):
 
 class Prediction(StoredSegment):
     result = models.ForeignKey(Result, models.CASCADE, related_name="predictions")
+    voice = models.PositiveIntegerField(null=True)
 
 
 class ChannelVerdict(models.Model):

@@ -1,3 +1,5 @@
+from dataclasses import fields
+
 from django.db import models
 
 from ml.segments import Label, Segment
@@ -5,10 +7,9 @@ from ml.segments import Label, Segment
 
 class SegmentQuerySet(models.QuerySet):
     def segments(self) -> list[Segment]:
-        rows = self.order_by("start", "end").values_list("start", "end", "label", "confidence")
-        return [
-            Segment(start, end, Label(label), confidence) for start, end, label, confidence in rows
-        ]
+        columns = [field.name for field in fields(Segment) if hasattr(self.model, field.name)]
+        rows = self.order_by("start", "end").values_list(*columns)
+        return [Segment(start, end, Label(label), *rest) for start, end, label, *rest in rows]
 
 
 class StoredSegment(models.Model):

@@ -6,8 +6,8 @@ from django.http import (
     HttpResponse,
     HttpResponseBase,
 )
-from django.shortcuts import render
-from django.utils.http import content_disposition_header
+from django.shortcuts import redirect, render
+from django.utils.http import content_disposition_header, url_has_allowed_host_and_scheme
 
 from analysis.models import User
 from ml.formats.writers import FORMATS
@@ -18,6 +18,14 @@ def signed_in(request: HttpRequest) -> User:
     """The user of a request that the login middleware has let through."""
     assert isinstance(request.user, User)
     return request.user
+
+
+def go_back(request: HttpRequest, otherwise: str, *arguments: object) -> HttpResponse:
+    """To the page that the form names as `next`, if it is one of ours."""
+    back = request.POST.get("next", "")
+    if back.startswith("/") and url_has_allowed_host_and_scheme(back, None):
+        return redirect(back)
+    return redirect(otherwise, *arguments)
 
 
 def as_download[Response: HttpResponseBase](response: Response, file_name: str) -> Response:

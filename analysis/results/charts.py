@@ -7,10 +7,11 @@ import numpy as np
 from analysis.pages.charts import AXIS, Figure
 from analysis.pages.lanes import MEANINGS, by_label, lane, lanes_layout
 from analysis.results.figures import ReviewedFilm
-from ml.arrays import moving_sum
+from ml.arrays import moving_sum, runs
 from ml.characters.corrections import Action
+from ml.characters.lines import Line
 from ml.segments import GENDERS, Label, Segment
-from ml.timeline import seconds_by_bin
+from ml.timeline import seconds_before, seconds_by_bin
 from ml.totals import share
 
 LANES = {Label.FEMALE: "Women", Label.MALE: "Men", Label.SINGING: "Singing"}
@@ -69,6 +70,14 @@ def strip(segments: Sequence[Segment], duration: float) -> dict[str, str]:
         )
         paths[str(label)] = "M0 0" + "".join(f"V{height}h1" for height in heights.tolist()) + "V0z"
     return paths
+
+
+def presence(lines: Sequence[Line], duration: float) -> str:
+    """An SVG path with a mark wherever one of the lines is spoken."""
+    spoken = np.diff(
+        seconds_before([line.span for line in lines], np.linspace(0, duration, STRIP_BINS + 1))
+    )
+    return "".join(f"M{start} 0H{stop}V10H{start}z" for start, stop in runs(spoken > 0))
 
 
 def _lanes(segments: Sequence[Segment], note: str) -> list[Figure]:

@@ -6,9 +6,9 @@ from operator import attrgetter
 from django.contrib import messages
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import get_object_or_404, redirect, render
-from django.utils.http import url_has_allowed_host_and_scheme
 
 from analysis.pages.access import ANNOTATOR, VIEWER, allow
+from analysis.pages.shortcuts import go_back
 from analysis.results import corrections
 from analysis.results.figures import ReviewedFilm
 from analysis.results.shortcuts import analysed_film
@@ -38,10 +38,7 @@ def remove(request: HttpRequest, pk: int, correction: int) -> HttpResponse:
         messages.success(request, f"Taken back: {'; '.join(map(str, removed))}.")
     else:
         messages.warning(request, "That correction had been taken back already.")
-    back = request.POST.get("next", "")
-    if url_has_allowed_host_and_scheme(back, None):
-        return redirect(back)
-    return redirect("film-corrections", pk)
+    return go_back(request, "film-corrections", pk)
 
 
 @allow(post=ANNOTATOR)

@@ -1,7 +1,9 @@
 """A film's characters, and the figures that they come down to."""
 
+import math
 from collections.abc import Sequence
 from dataclasses import dataclass
+from itertools import batched
 
 from ml.characters.corrections import Corrected
 from ml.characters.lines import Line, main_label, seconds_of
@@ -10,6 +12,7 @@ from ml.totals import share
 
 A_MINUTE = 60.0  # s
 TOP = 5
+GOOD_LENGTH = 2.5  # s, of a line to play
 
 
 @dataclass(frozen=True)
@@ -22,6 +25,10 @@ class Character:
     is_confirmed: bool  # a person gave the label
     lines: list[Line]
     seconds: float
+
+    @property
+    def is_dialogue(self) -> bool:
+        return self.label in SPEECH_LABELS
 
     def __str__(self) -> str:
         kind = "Voice" if self.key.startswith("v") else "New voice"
@@ -44,6 +51,15 @@ def cast_of(corrected: Corrected) -> list[Character]:
     return sorted(cast, key=lambda character: -character.seconds)
 
 
+def typical_lines(lines: Sequence[Line], count: int = 3) -> list[Line]:
+    """From all through a voice's speech, and long enough to judge it by."""
+    size = max(1, math.ceil(len(lines) / count))
+    return [
+        min(part, key=lambda line: abs(line.duration - GOOD_LENGTH))
+        for part in batched(lines, size, strict=False)
+    ]
+
+
 @dataclass(frozen=True)
 class CastFigures:
     lead_label: str
@@ -55,7 +71,7 @@ class CastFigures:
     @classmethod
     def of(cls, cast: Sequence[Character], lines: Sequence[Line]) -> CastFigures:
         """A voice that is not dialogue, such as a narrator who was left out, plays no part."""
-        speakers = [character for character in cast if character.label in SPEECH_LABELS]
+        speakers = [character for character in cast if character.is_dialogue]
         talkative = [character.label for character in speakers if character.seconds > A_MINUTE]
         rest = [line for line in lines if not speakers or line.voice != speakers[0].key]
         return cls(

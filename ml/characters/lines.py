@@ -23,7 +23,8 @@ class Line:
 
     @classmethod
     def of(cls, segment: Segment) -> Line:
-        return cls(segment.start, segment.end, segment.label, "", segment)
+        voice = "" if segment.voice is None else f"v{segment.voice}"
+        return cls(segment.start, segment.end, segment.label, voice, segment)
 
     @property
     def duration(self) -> float:

@@ -47,7 +47,8 @@ LOOKING = """
     /films/1/preview /api/ /api/docs /api/openapi.json /api/films /api/films/1 /api/films/1/segments
     /films/1/listen/ /results/1/tracks/1/1.wav
     /checks/ /checks/1/ /studies/1.zip /systems/ /systems/1/ /films/1/systems/ /queue/1/
-    /films/1/corrections/
+    /films/1/corrections/ /films/1/characters/ /films/1/characters/1/ /films/1/conversations/
+    /films/1/bechdel/ /films/1/still/1
 """
 OWN_ACCOUNT = "/password/ /tokens/"
 ASKING_FOR_SCORES = " /evaluation/ /films/1/evaluation/"
@@ -56,7 +57,14 @@ LABELLING = """
     /films/1/correct/ /films/1/labels/import/ /films/1/labels/start/ /films/1/labels/combine/
     /films/1/labels/compare/ /checks/new/ /checks/1/listen/ /films/1/check/
 """
-CORRECTING = "/films/1/corrections/1/remove/ /films/1/corrections/1/reuse/"
+CORRECTING = {
+    "GET": "/films/1/review/",
+    "POST": """
+        /films/1/corrections/1/remove/ /films/1/corrections/1/reuse/ /films/1/change/voice/
+        /films/1/change/names/ /films/1/change/merge/ /films/1/change/move/ /films/1/change/line/
+        /films/1/change/bechdel/
+    """,
+}
 NOT_BY = {"GET": "/films/1/correct/ /films/1/labels/start/", "POST": "/labels/1/workbench/"}
 
 
@@ -71,8 +79,8 @@ def test_every_route_needs_the_right_role(client, user, role):
     ):
         expected = set(open_to_viewers.split())
         expected |= set(LABELLING.split()) if role >= User.Role.ANNOTATOR else set()
-        if role >= User.Role.ANNOTATOR and method == "POST":
-            expected |= set(CORRECTING.split())
+        if role >= User.Role.ANNOTATOR:
+            expected |= set(CORRECTING[method].split())
         asked = paths if role == User.Role.VIEWER else site
         answers = {path: client.generic(method, path).status_code for path in asked}
         allowed = {path for path, status in answers.items() if status not in (403, 405)}

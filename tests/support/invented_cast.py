@@ -1,0 +1,37 @@
+"""Gives an analysed film a new result with invented lines and voices."""
+
+from dataclasses import replace
+
+import numpy as np
+
+from analysis.models import Movie
+from analysis.results.storing import detection_of, store_result
+from ml.fusion.settings import FusionSettings
+from ml.pipeline import conclude
+from ml.segments import Label, Segment
+from ml.totals import Totals
+
+
+def with_lines(film: Movie, lines: list[Segment]) -> Movie:
+    analysis = Movie.objects.get(pk=film.pk).result.analysis
+    outcome = conclude(detection_of(analysis), FusionSettings())
+    duration = max(outcome.duration, lines[-1].end)
+    totals = Totals.of(lines, duration)
+    store_result(analysis, replace(outcome, segments=lines, totals=totals, duration=duration))
+    return Movie.objects.get(pk=film.pk)
+
+
+def invented_lines(seconds: float, voices: int, seed: int = 0) -> list[Segment]:
+    """Scenes of three voices. The nth voice speaks 1/n as much, and each third is a woman's."""
+    rng = np.random.default_rng(seed)
+    weights = 1 / np.arange(1, voices + 1)
+    lines, time = [], 0.0
+    while time < seconds:
+        present = 1 + rng.choice(voices, min(3, voices), replace=False, p=weights / weights.sum())
+        for number in rng.choice(present, 20).tolist():
+            end = round(time + rng.uniform(0.4, 3), 2)
+            label = Label.MALE if number % 3 else Label.FEMALE
+            lines.append(Segment(time, end, label, round(rng.uniform(0.6, 1), 3), number))
+            time = round(end + rng.uniform(0.3, 1), 2)
+        time += 8
+    return lines
