@@ -41,6 +41,7 @@ def test_every_route_needs_a_login(client, film):
 LOOKING = """
     /help/ /help/1.md /help/pictures/1.png
     / /limits/ /queue/ /status/ /report /exports/1.1 /evaluation/ /labels/1/ /labels/1/export.1
+    /labels/1/versions/1.1
     /subtitles/1/ /dashboards/ /dashboards/trend/ /dashboards/groups/ /dashboards/periods/ /films/1/
     /films/1/status/ /films/1/report /films/1/segments.1 /films/1/labels/ /films/1/labels/compare/
     /films/1/evaluation/ /films/1/peaks /films/1/picture/1-1 /films/1/player/ /films/1/media
