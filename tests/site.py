@@ -70,4 +70,4 @@ def add_scene(page):
     page.locator("input[type=file]").set_input_files(
         {"name": NAME, "mimeType": "video/mp4", "buffer": SAMPLE.read_bytes()}
     )
-    page.get_by_role("link", name="Open").click()
+    page.wait_for_url("**/films/*/", timeout=120_000)  # a single upload opens by itself
