@@ -16,6 +16,7 @@ MEDIA_ROOT = env.read("MEDIAGENDER_MEDIA", env.folder, DATA_DIR / "media").resol
 BUCKET: BucketAddress | None = env.read("MEDIAGENDER_BUCKET", env.bucket, None)
 WORK_DIR = env.read("MEDIAGENDER_WORK", env.folder, DATA_DIR / "work")  # training and benchmarks
 DOCS_DIR = ROOT / "docs" if IS_CHECKOUT else ROOT / "mediagender" / "docs"
+FONT_FOLDER = DATA_DIR / "fonts"  # for scripts that the fonts of reports lack
 SECRET_KEY = env.read("MEDIAGENDER_SECRET_KEY", str, "") or secret_key(DATA_DIR)
 DEBUG = env.read("MEDIAGENDER_DEBUG", env.switch, False)
 HOSTS: list[str] = env.read("MEDIAGENDER_HOSTS", env.hosts, [])

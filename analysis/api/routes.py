@@ -43,11 +43,10 @@ def list_films(
 ) -> QuerySet[Movie]:
     """Also takes the library page's other filters, as they stand in its address."""
     selection = Selection(request.GET)
-    if not selection.is_valid():
-        raise HttpError(400, selection.errors.as_text())
+    if selection.error:
+        raise HttpError(400, selection.error)
     return (
-        selection.select()
-        .select_related("result__analysis", "figures")
+        selection.films.select_related("result__analysis", "figures")
         .prefetch_related("genres", "jobs")
         .order_by("pk")
     )

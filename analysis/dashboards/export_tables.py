@@ -1,14 +1,19 @@
 """Tidy tables, one row a film or one a segment, produced row by row."""
 
 from collections.abc import Callable, Iterator, Sequence
+from contextlib import suppress
+from datetime import date
 from functools import partial
 from typing import Any, NamedTuple
 
 from analysis.characters.export import CHARACTER_COLUMNS, characters_of
-from analysis.dashboards.table import FilmTable
+from analysis.dashboards.selection import Selection
 from analysis.films.flags import flags_of, with_flags
-from analysis.models import Field
+from analysis.models import Fact, Field
+from analysis.pages.spreadsheets import Formatted
 from analysis.results.figures import speech_of
+from analysis.spotchecks.listening import Listening
+from ml.formats.field_values import Kind
 
 
 class Column(NamedTuple):
@@ -52,8 +57,8 @@ FILM_COLUMNS = dict(
             ),
         ),
         _corrected("corrected_share", "The women's share, corrected by that sample", 0),
-        _corrected("corrected_share_low", "Its 95% interval for the error of measuring", 1),
-        _corrected("corrected_share_high", "Its 95% interval for the error of measuring", 2),
+        _corrected("corrected_share_low", "The lower end of its 95% margin", 1),
+        _corrected("corrected_share_high", "The upper end of its 95% margin", 2),
         _result("female_seconds", "Seconds of speech in women's voices"),
         _result("male_seconds", "Seconds of speech in men's voices"),
         _result("singing_seconds", "Seconds of singing, which is not speech"),
@@ -108,8 +113,8 @@ FILM_COLUMNS = dict(
         ),
         _reviewed(
             "reviewed_share",
-            "The women's share after people's corrections, which dashboards use; female_share "
-            "is the automatic one",
+            "The women's share after people's corrections, which Explore and reports use; "
+            "female_share is the automatic one",
             "female_share",
         ),
         _reviewed("reviewed_female_seconds", "Women's seconds after corrections", "female_seconds"),
@@ -143,32 +148,64 @@ SEGMENT_COLUMNS = {
     "label": "female or male: how the voice sounds",
     "confidence": "The model's probability that the label is right",
 }
+SUMMARY_COLUMNS = {
+    "selection": "The filters, in words",
+    "counting": "How films, series and episodes count",
+    "films": "The films and episodes that are counted",
+    "titles": "The units that they make up",
+    "share": "Their women's share, after people's corrections to lines and characters",
+    "share_low": "The lower end of its 95% margin, which does not cover the model's mistakes",
+    "share_high": "The upper end of that margin",
+    "clips": "The clips of these films that people have listened to",
+    "films_checked": "The films that those clips were drawn from",
+    "corrected_share": "The women's share of those films, corrected by the clips",
+    "corrected_share_low": "The lower end of its 95% margin, which covers the model's mistakes",
+    "corrected_share_high": "The upper end of that margin",
+    "clips_needed": "How many more clips a corrected share of all these films takes",
+}
 
 Rows = Iterator[Sequence[object]]
 
 
-def film_rows(table: FilmTable) -> Rows:
-    fields = list(Field.objects.all())
+def film_rows(selection: Selection) -> Rows:
+    fields, ids = list(Field.objects.all()), selection.catalogue.ids
+    listening = Listening(ids[selection.listed].tolist())
+    left_out = {
+        pk: why.value for why, own in selection.left_out.items() for pk in ids[own].tolist()
+    }
     yield [*FILM_COLUMNS, LEFT_OUT, *(_heading(field) for field in fields)]
     films = (
-        with_flags(table.films)
+        with_flags(selection.films)
         .select_related("result__analysis", "figures", "series")
         .prefetch_related("genres", "collections", "facts")
     )
     for film in films.order_by("pk").iterator(500):
-        film.checked = table.listening.of([film.pk])  # type: ignore[attr-defined]
-        facts = film.field_values()
-        own = [column.read(film) for column in FILM_COLUMNS.values()]
+        film.checked = listening.of([film.pk])  # type: ignore[attr-defined]
+        facts = sorted(film.facts.all(), key=lambda fact: fact.pk)
+        own = [_shown(name, column.read(film)) for name, column in FILM_COLUMNS.items()]
         yield [
             *own,
-            table.left_out.get(film.pk, ""),
-            *("|".join(facts[field.pk]) or None for field in fields),
+            left_out.get(film.pk, ""),
+            *(_value(field, [f for f in facts if f.field_id == field.pk]) for field in fields),
         ]
 
 
-def segment_rows(table: FilmTable, reviewed: bool = False) -> Rows:
+def summary_rows(selection: Selection) -> Rows:
+    table = selection.table
+    yield [*SUMMARY_COLUMNS]
+    if summary := table.summary(table.members):
+        checked = table.checked(table.members)
+        values = (
+            *(selection.describe(), table.unit.rule, summary.films, summary.count),
+            *(*summary.estimate, checked.clips, checked.covered),
+            *(*(checked.share or (None,) * 3), checked.clips_needed),
+        )
+        yield list(map(_shown, SUMMARY_COLUMNS, values, strict=True))
+
+
+def segment_rows(selection: Selection, reviewed: bool = False) -> Rows:
     yield [*SEGMENT_COLUMNS]
-    for film in table.films.select_related("result").order_by("pk").iterator(500):
+    for film in selection.films.select_related("result").order_by("pk").iterator(500):
         for s in speech_of(film, reviewed) if film.result else []:
             yield [
                 film.pk,
@@ -180,32 +217,48 @@ def segment_rows(table: FilmTable, reviewed: bool = False) -> Rows:
             ]
 
 
-def character_rows(table: FilmTable) -> Rows:
+def character_rows(selection: Selection) -> Rows:
     yield [*CHARACTER_COLUMNS]
-    with_voices = table.films.exclude(result=None).exclude(figures__bechdel="")
+    with_voices = selection.films.exclude(result=None).exclude(figures__bechdel="")
     for film in with_voices.select_related("result").order_by("pk").iterator(500):
         yield from characters_of(film)
 
 
-def dictionary_rows(table: FilmTable | None = None) -> Rows:
+def dictionary_rows(selection: Selection) -> Rows:
     yield ["table", "column", "meaning"]
     yield from (["films", name, column.meaning] for name, column in FILM_COLUMNS.items())
-    yield ["films", LEFT_OUT, "Why dashboards do not count this film; empty if they do"]
+    yield ["films", LEFT_OUT, "Why Explore and reports do not count this film; empty if they do"]
     yield from (
         ["films", _heading(field), "From your spreadsheet"] for field in Field.objects.all()
     )
     yield from (["characters", name, meaning] for name, meaning in CHARACTER_COLUMNS.items())
     for segments in ("segments", "reviewed_segments"):
         yield from ([segments, name, meaning] for name, meaning in SEGMENT_COLUMNS.items())
+    yield from (["summary", name, meaning] for name, meaning in SUMMARY_COLUMNS.items())
 
 
-TABLES: dict[str, Callable[[FilmTable], Rows]] = {
+TABLES: dict[str, Callable[[Selection], Rows]] = {
     "films": film_rows,
     "segments": segment_rows,
     "reviewed_segments": partial(segment_rows, reviewed=True),
     "characters": character_rows,
+    "summary": summary_rows,
     "dictionary": dictionary_rows,
 }
+
+
+def _shown(column: str, value: object) -> object:
+    return Formatted(value, value, "0.0%") if "share" in column and value is not None else value
+
+
+def _value(field: Field, facts: Sequence[Fact]) -> object:
+    text = "|".join(fact.value for fact in facts) or None
+    if text and field.kind == Kind.NUMBER and facts[0].number is not None:
+        return Formatted(text, facts[0].number, "General")
+    if text and field.kind == Kind.DATE:
+        with suppress(ValueError):  # an odd cell, such as TBC
+            return Formatted(text, date.fromisoformat(text), "yyyy-mm-dd")
+    return text
 
 
 def _heading(field: Field) -> str:

@@ -1,105 +1,93 @@
-"""Ways to split the counted films. Films that lack the property get a group of their own."""
+"""The figures of a selection's groups, by one field or by two."""
 
-from collections import defaultdict
-from collections.abc import Iterable, Mapping
+from collections.abc import Iterator, Mapping, Sequence
+from dataclasses import dataclass, replace
+from functools import cached_property
 from typing import NamedTuple
 
 import numpy as np
 
+from analysis.dashboards.measures import SHARE, Measure
 from analysis.dashboards.selection import Selection
-from analysis.dashboards.table import FilmTable
-from analysis.models import Fact, Movie
+from analysis.dashboards.table import Summary, Unit
+from analysis.dashboards.values import Arrangement, Group
+from analysis.dashboards.variables import Variable
 from ml.arrays import Integers
 
-SHARE_BINS = 20
-MOST_DISTINCT_NUMBERS = 8  # a field with more is grouped by quarters
+DATA_COLUMNS = (
+    *("group", "films", "mean", "mean_low", "mean_high", "pooled", "pooled_low", "pooled_high"),
+    *("titles", "corrected_share", "corrected_share_low", "corrected_share_high"),
+)
 
 
-class Group(NamedTuple):
-    name: str
-    members: Integers  # positions in the table
-    is_missing: bool = False
+class Cell(NamedTuple):
+    """The films that are in one group of each field."""
+
+    names: tuple[str, ...]
+    members: Integers
+    summary: Summary
+    url: str
 
 
-def ways(selection: Selection) -> dict[str, str]:
-    fixed = {
-        key: key.capitalize() for key in ("genre", "decade", "year", "collection", "series", "film")
-    }
-    return fixed | {f"field-{pk}": name for pk, name in selection.names["field"].items()}
+@dataclass(frozen=True)
+class Grouping:
+    """A film with several values is in the group of each."""
 
+    selection: Selection
+    by: Sequence[Variable]
+    measure: Measure
+    arrangements: Mapping[str, Arrangement]
+    most: Sequence[int | None] = (None, None)  # groups of each field; the largest are kept
 
-def split(
-    table: FilmTable, selection: Selection, by: str, most_films: int | None = None
-) -> list[Group]:
-    """A film with several genres or collections is in each of them.
-
-    `most_films` limits a split by film, which has a group for every one.
-    """
-    films = table.films.values("pk")
-    if by in ("year", "decade"):
-        step = 10 if by == "decade" else 1
-        starts = table.years // step * step
-        names = {
-            start: f"{start:.0f}{'s' if step > 1 else ''}"
-            for start in np.unique(starts[~np.isnan(starts)])
-        }
-        groups = [Group(name, np.flatnonzero(starts == start)) for start, name in names.items()]
-        return _with_missing(table, groups, "No year")
-    if by == "share":
-        bins = np.minimum(table.shares * SHARE_BINS, SHARE_BINS - 1).astype(int)
+    @cached_property
+    def splits(self) -> list[tuple[list[Group], int]]:
+        """For each field its groups, and how many more are left out."""
+        table = self.selection.table
+        members = table.having(table.members, self.measure)
         return [
-            Group(f"{i / SHARE_BINS:.0%} to {(i + 1) / SHARE_BINS:.0%}", np.flatnonzero(bins == i))
-            for i in range(SHARE_BINS)
+            variable.groups(members, self.arrangements.get(variable.key, Arrangement()), most)
+            for variable, most in zip(self.by, self.most, strict=False)
         ]
-    pairs: Iterable[tuple[int, str]]
-    if by in ("genre", "collection"):
-        links = (
-            getattr(Movie, f"{by}s")
-            .through.objects.filter(movie__in=films)
-            .values_list("movie", by)
-        )
-        pairs = ((pk, selection.names[by].get(other, "")) for pk, other in links)
-    elif by == "series":
-        pairs = table.films.values_list("pk", "series__name")
-    elif by == "film":
-        ids = table.ids[:most_films].tolist()
-        titles = Movie.objects.only("title", "year").in_bulk(ids)
-        return [Group(str(titles[pk]), np.array([position])) for position, pk in enumerate(ids)]
-    else:
-        facts = Fact.objects.filter(field=int(by.removeprefix("field-")), movie__in=films)
-        rows = list(facts.values_list("movie", "value", "number"))
-        if ranges := _quarters(table, {pk: number for pk, _, number in rows}):
-            return _with_missing(table, ranges, "Not stated, or not a number")
-        pairs = ((pk, value) for pk, value, _ in rows)
-    positions = _positions(table)
-    members, spellings = defaultdict(list), dict[str, str]()
-    for pk, name in pairs:
-        if name and pk in positions:
-            members[spellings.setdefault(name.casefold(), name)].append(positions[pk])
-    groups = [Group(name, np.array(members[name])) for name in sorted(members, key=str.casefold)]
-    return _with_missing(table, groups, "Not stated" if by.startswith("field") else f"No {by}")
 
+    @cached_property
+    def cells(self) -> list[Cell]:
+        parts = [((), self.selection.table.members)] if not self.by else self._parts()
+        return [cell for names, members in parts if (cell := self.cell(names, members))]
 
-def _positions(table: FilmTable) -> dict[int, int]:
-    return {pk: position for position, pk in enumerate(table.ids.tolist())}
+    def cell(self, names: tuple[str, ...], members: Integers) -> Cell | None:
+        if not (summary := self.selection.table.summary(members, self.measure)):
+            return None
+        url = self.selection.link(list(zip(self.by, names, strict=False)), self.measure)
+        return Cell(names, members, summary, url)
 
+    def rows(self) -> Iterator[Sequence[object]]:
+        """Every group, under `DATA_COLUMNS`."""
+        table = self.selection.table
+        pooling = replace(table, unit=Unit.SPEECH)
+        for names, members, summary, _ in replace(self, most=(None, None)).cells:
+            pooled = pooling.summary(members, self.measure)
+            assert pooled
+            checked = table.checked(members) if self.measure is SHARE else None
+            is_whole = checked and checked.share and checked.covered == checked.films
+            corrected = checked.share if checked and checked.share and is_whole else (None,) * 3
+            name = ", ".join(names) or "All"
+            yield (
+                name,
+                summary.films,
+                *summary.estimate,
+                *pooled.estimate,
+                summary.count,
+                *corrected,
+            )
 
-def _quarters(table: FilmTable, numbers: Mapping[int, float | None]) -> list[Group]:
-    values = np.array([numbers.get(pk) for pk in table.ids.tolist()], float)
-    known = values[~np.isnan(values)]
-    if len(np.unique(known)) <= MOST_DISTINCT_NUMBERS or len(known) < 0.8 * len(
-        numbers.keys() & _positions(table).keys()
-    ):
-        return []
-    quarter = np.searchsorted(np.quantile(known, (0.25, 0.5, 0.75)), values)
-    groups = [np.flatnonzero((quarter == index) & ~np.isnan(values)) for index in range(4)]
-    return [
-        Group(f"{values[g].min():,.12g} to {values[g].max():,.12g}", g) for g in groups if len(g)
-    ]
-
-
-def _with_missing(table: FilmTable, groups: list[Group], name: str) -> list[Group]:
-    rest = np.ones(len(table), bool)
-    for group in groups:
-        rest[group.members] = False
-    return [*groups, Group(name, np.flatnonzero(rest), True)] if rest.any() else groups
+    def _parts(self) -> Iterator[tuple[tuple[str, ...], Integers]]:
+        first, *second = (groups for groups, _ in self.splits)
+        for group in first:
+            if not second:
+                yield (group.name,), group.members
+                continue
+            is_in = np.zeros(len(self.selection.catalogue), bool)
+            is_in[group.members] = True
+            for other in second[0]:
+                if len(both := other.members[is_in[other.members]]):
+                    yield (group.name, other.name), both

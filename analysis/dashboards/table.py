@@ -1,133 +1,231 @@
-"""The films that count, as arrays. Each film counts once, by its current result."""
+"""Which films count, what they count as, and the figures of any group of them."""
 
-from collections import Counter
 from dataclasses import dataclass
+from enum import StrEnum
 from functools import cached_property
-from operator import attrgetter
-from typing import NamedTuple
 
 import numpy as np
-from django.db.models import QuerySet
+from django.template.defaultfilters import pluralize
 
-from analysis.models import Movie
+from analysis.dashboards.catalogue import CORRECTIONS, DURATION, Catalogue
+from analysis.dashboards.measures import SHARE, Measure, Parts
+from analysis.models import Movie, Series
 from analysis.sample import SAMPLE_HASHES
 from analysis.spotchecks.listening import Checked, Listening
 from ml import statistics
 from ml.arrays import Floats, Integers
-from ml.statistics import Estimate
+from ml.statistics import Estimate, Sample
 
-THIN = 10  # films
-NO_MEDIA, NOT_ANALYSED = "In the sheet, with no media", "Not analysed"
-CUT_SHORT, NO_SPEECH, EDITION = "Cut short", "No speech found", "Another edition is counted"
-SAMPLE = "Synthetic sample"
-FLAG_OF_REASON = {
-    NO_MEDIA: "no_media",
-    NOT_ANALYSED: "no_result",
-    CUT_SHORT: "cut_short",
-    NO_SPEECH: "no_speech",
-    EDITION: "edition",
-    SAMPLE: "sample",
-}
+FEWEST_FOR_A_MARGIN = 5  # titles
 
 
-class _Film(NamedTuple):
-    """A film's own fields, then its result's, which are None where it has no result."""
+class LeftOut(StrEnum):
+    """The words are those of the exports."""
 
-    pk: int
-    edition_of: int | None
-    size: int
-    year: int | None
-    result: int | None
-    result__analysis__system: str
-    result__system_version: str
-    result__cut_short: bool
-    figures__first_voice: str
-    figures__female_seconds: float
-    figures__male_seconds: float
-    figures__singing_seconds: float
-    figures__female_turns: int
-    figures__male_turns: int
-    figures__longest_without_female: float
-    figures__corrections: int
+    NO_MEDIA = "In the sheet, with no media"
+    NOT_ANALYSED = "Not analysed"
+    CUT_SHORT = "Cut short"
+    NO_SPEECH = "No speech found"
+    EDITION = "Another edition is counted"
+    SAMPLE = "Synthetic sample"
+
+    @property
+    def key(self) -> str:
+        return self.name.lower()
+
+    def counted(self, count: int) -> str:
+        """As in "3 are not analysed yet"."""
+        words = {
+            LeftOut.NO_MEDIA: "in the sheet with no file",
+            LeftOut.NOT_ANALYSED: "not analysed",
+            LeftOut.CUT_SHORT: "cut short",
+            LeftOut.NO_SPEECH: "with no speech",
+            LeftOut.EDITION: f"extra edition{pluralize(count)}",
+            LeftOut.SAMPLE: "synthetic sample",
+        }
+        return f"{count:,} {words[self]}"
+
+
+class Unit(StrEnum):
+    TITLE = "title"
+    EPISODE = "episode"
+    TIME = "time"
+    SPEECH = "speech"
+
+    @property
+    def rule(self) -> str:
+        return {
+            Unit.TITLE: "Each film or series counts once",
+            Unit.EPISODE: "Each film or episode counts once",
+            Unit.TIME: "Longer titles count for more",
+            Unit.SPEECH: "All speaking time is added together",
+        }[self]
 
 
 @dataclass(frozen=True)
 class Summary:
-    """A group's women's share, both ways."""
+    """A group's figure. A very small group has no margin, and shows its titles instead."""
 
-    count: int
-    mean: Estimate  # over films
-    pooled: Estimate  # over all their speaking time
+    sample: Sample
+    estimate: Estimate
+    films: int  # and episodes
 
     @property
-    def is_thin(self) -> bool:
-        return self.count < THIN
+    def count(self) -> int:
+        return len(self.sample.values)
+
+    @property
+    def is_small(self) -> bool:
+        return self.count < FEWEST_FOR_A_MARGIN
 
 
+def count_in_words(films: int, series: int, episodes: int) -> str:
+    """As in "12 films and 2 series (16 episodes)"."""
+    parts = [f"{films:,} film{pluralize(films)}"] if films or not series else []
+    if series:
+        parts.append(f"{series:,} series ({episodes:,} episode{pluralize(episodes)})")
+    return " and ".join(parts)
+
+
+def count_films(
+    catalogue: Catalogue, chosen: Integers, with_cut_short: bool
+) -> tuple[Integers, dict[LeftOut, Integers]]:
+    """Those that count, with one edition of each work, and the others by their reason."""
+    left_out = {}
+
+    def without(members: Integers, reason: LeftOut, is_out: np.ndarray) -> Integers:
+        left_out[reason] = members[is_out]
+        return members[~is_out]
+
+    is_cut, members = catalogue["result__cut_short"], chosen
+    if (unanalysed := np.isnan(is_cut))[members].any():
+        no_media = catalogue.among(Movie.objects.filter(size=0, result=None))
+        members = without(members, LeftOut.NO_MEDIA, no_media[members])
+        members = without(members, LeftOut.NOT_ANALYSED, unanalysed[members])
+    if not with_cut_short:
+        members = without(members, LeftOut.CUT_SHORT, is_cut[members] == 1)
+    members = without(members, LeftOut.NO_SPEECH, SHARE.read(catalogue)[1][members] == 0)
+
+    # The film itself comes before its editions, and a whole edition before a cut one.
+    original = catalogue["edition_of"][members]
+    ranked = np.lexsort((members, ~np.isnan(original), is_cut[members]))
+    works = np.where(np.isnan(original), catalogue.ids[members], original)
+    is_extra = np.ones(len(members), bool)
+    is_extra[ranked[np.unique(works[ranked], return_index=True)[1]]] = False
+    members = without(members, LeftOut.EDITION, is_extra)
+
+    if len(members) > 1:  # alone, the sample shows what the pages look like
+        is_sample = catalogue.among(Movie.objects.filter(sha256__in=SAMPLE_HASHES))
+        members = without(members, LeftOut.SAMPLE, is_sample[members])
+    return members, {reason: own for reason, own in left_out.items() if len(own)}
+
+
+@dataclass(frozen=True)
 class FilmTable:
-    def __init__(self, films: QuerySet[Movie], count_cut_short: bool = False) -> None:
-        self.films = films
-        self.left_out: dict[int, str] = {}  # by film: the reason
-        works: dict[int, _Film] = {}
-        # The film itself comes before its editions, and a whole edition before a cut one.
-        for film in sorted(
-            map(_Film._make, films.values_list(*_Film._fields)),
-            key=lambda film: (bool(film.result__cut_short), film.edition_of is not None, film.pk),
-        ):
-            if film.result is None:
-                self.left_out[film.pk] = NOT_ANALYSED if film.size else NO_MEDIA
-            elif film.result__cut_short and not count_cut_short:
-                self.left_out[film.pk] = CUT_SHORT
-            elif not film.figures__first_voice:
-                self.left_out[film.pk] = NO_SPEECH
-            elif works.setdefault(film.edition_of or film.pk, film) is not film:
-                self.left_out[film.pk] = EDITION
-        counted = sorted(works.values())
-        if len(counted) > 1:  # alone, the sample shows what the dashboards look like
-            sample = set(
-                Movie.objects.filter(sha256__in=SAMPLE_HASHES).values_list("pk", flat=True)
-            )
-            self.left_out |= {film.pk: SAMPLE for film in counted if film.pk in sample}
-            counted = [film for film in counted if film.pk not in sample]
+    """`members` are positions in the catalogue, here and in every method."""
 
-        def column(name: str) -> Floats:
-            return np.array(list(map(attrgetter(name), counted)), float)
-
-        self.ids: Integers = column("pk").astype(int)
-        self.years = column("year")  # NaN where unknown
-        self.woman_first = np.array([f.figures__first_voice == "female" for f in counted], bool)
-        self.models = Counter(
-            (f.result__analysis__system, f.result__system_version) for f in counted
-        )
-        self.female, self.male = column("figures__female_seconds"), column("figures__male_seconds")
-        self.singing = column("figures__singing_seconds")
-        self.female_turns = column("figures__female_turns")
-        self.male_turns = column("figures__male_turns")
-        self.longest = column("figures__longest_without_female")
-        self.reviewed_count = sum(film.figures__corrections > 0 for film in counted)
-        self.shares: Floats = self.female / (self.female + self.male)
+    catalogue: Catalogue
+    members: Integers
+    unit: Unit
 
     def __len__(self) -> int:
-        return len(self.ids)
+        return len(self.members)
+
+    @property
+    def ids(self) -> list[int]:
+        return self.catalogue.ids[self.members].tolist()
+
+    @cached_property
+    def has_series(self) -> bool:
+        return bool((~np.isnan(self.catalogue["series"][self.members])).any())
+
+    @cached_property
+    def reviewed(self) -> Integers:
+        return self.members[self.catalogue[CORRECTIONS][self.members] > 0]
+
+    def summary(self, members: Integers, measure: Measure = SHARE) -> Summary | None:
+        """None if none of these films has the figure."""
+        members = self.having(members, measure)
+        if not len(members):
+            return None
+        sample = self._sample(members, measure)
+        if len(sample.values) < FEWEST_FOR_A_MARGIN:
+            estimate = Estimate(sample.mean)
+        elif measure.is_yes_or_no:
+            estimate = statistics.proportion(sample)
+        else:
+            estimate = statistics.mean(sample).within(0, measure.highest)
+        return Summary(sample, estimate, len(members))
+
+    def having(self, members: Integers, measure: Measure) -> Integers:
+        return members[self._parts(measure)[1][members] > 0]
+
+    def by_title(self, members: Integers) -> tuple[Integers, Integers]:
+        """The titles' numbers, and for each member its title's place among them."""
+        return np.unique(self._titles[members], return_inverse=True)
+
+    def title_shares(self, members: Integers) -> Floats:
+        """For each member, the share of the title that it counts under."""
+        return self._sample(members, SHARE).values[self.by_title(members)[1]]
+
+    def checked(self, members: Integers) -> Checked:
+        """What listening says of the women's share, with titles counted in the same way."""
+        title = self.by_title(members)[1]
+        speech = np.bincount(title, self._parts(SHARE)[1][members])
+        weights = (self._sample(members, SHARE).weights / speech)[title]
+        ids = self.catalogue.ids[members].tolist()
+        # Time in which the model found no speech is weighed in seconds too, so keep the scale.
+        return self.listening.of(ids, dict(zip(ids, weights / weights.mean(), strict=True)))
 
     @cached_property
     def listening(self) -> Listening:
-        return Listening([*self.ids.tolist(), *self.left_out])
+        return Listening(self.ids)
+
+    def noun(self, count: int = 2) -> str:
+        if self.has_series and self.unit is Unit.EPISODE:
+            return "film or episode" if count == 1 else "films and episodes"
+        return f"{'title' if self.has_series else 'film'}{pluralize(count)}"
+
+    def count(self, members: Integers) -> str:
+        series = self.catalogue["series"][members]
+        episodes = series[~np.isnan(series)]
+        return count_in_words(len(members) - len(episodes), len(np.unique(episodes)), len(episodes))
+
+    def title_name(self, title: int) -> str:
+        return self._series_names.get(-title, "") if title < 0 else self.film_name(title)
+
+    def film_name(self, position: int) -> str:
+        name, series = self.catalogue.titles[position], self.catalogue["series"][position]
+        series_name = "" if np.isnan(series) else self.title_name(-int(series))
+        return name if name.startswith(series_name) else f"{series_name}: {name}"
 
     @cached_property
-    def checked(self) -> Checked:
-        return self.listening.of(self.ids.tolist())
+    def _series_names(self) -> dict[int, str]:
+        return dict(Series.objects.values_list("pk", "name"))
 
-    def reasons(self) -> list[tuple[str, str, int]]:
-        """Why films are left out, the library's flag for them, and how many."""
-        counts = Counter(self.left_out.values())
-        return [
-            (reason, flag, counts[reason])
-            for reason, flag in FLAG_OF_REASON.items()
-            if counts[reason]
-        ]
+    @cached_property
+    def _titles(self) -> Integers:
+        """A film's number is its position. That of a series is its id, negated."""
+        own, series = np.arange(len(self.catalogue)), self.catalogue["series"]
+        if self.unit is Unit.EPISODE:
+            return own
+        return np.where(np.isnan(series), own, -series).astype(int)
 
-    def summary(self, members: Integers | slice = slice(None)) -> Summary:
-        female, shares = self.female[members], self.shares[members]
-        pooled = statistics.pooled_ratio(female, female + self.male[members])
-        return Summary(len(shares), statistics.mean(shares).within(0, 1), pooled.within(0, 1))
+    @cached_property
+    def _read(self) -> dict[Measure, Parts]:
+        return {}
+
+    def _parts(self, measure: Measure) -> Parts:
+        if measure not in self._read:
+            self._read[measure] = measure.read(self.catalogue)
+        return self._read[measure]
+
+    def _sample(self, members: Integers, measure: Measure) -> Sample:
+        titles, title = self.by_title(members)
+        part, whole = (np.bincount(title, own[members]) for own in self._parts(measure))
+        weights = np.ones(len(titles))
+        if self.unit is Unit.TIME:
+            weights = np.bincount(title, self.catalogue[DURATION][members])
+        elif self.unit is Unit.SPEECH:
+            weights = np.bincount(title, self._parts(SHARE)[1][members])
+        return Sample(measure.of_title(part / whole), weights, titles)

@@ -1,127 +1,64 @@
-"""The library as a whole. Each page's address holds all of its filters."""
+"""Explore. Each page's address holds all of its filters and options."""
 
-from collections.abc import Callable, Iterator, Sequence
-from functools import wraps
-from typing import Any
+from dataclasses import replace
 
-import numpy as np
-from django.http import HttpRequest, HttpResponseBase
+from django.http import Http404, HttpRequest, HttpResponse, HttpResponseBase
 from django.shortcuts import render
+from django.urls import reverse
+from django.utils.http import urlencode
 
-from analysis.dashboards import charts, findings
-from analysis.dashboards.charts import Mark
-from analysis.dashboards.dashboard import Dashboard
-from analysis.dashboards.groups import SHARE_BINS
-from analysis.dashboards.table import THIN
+from analysis.dashboards.drawing import svg, typesetting
+from analysis.dashboards.drawing.charts import Chart
+from analysis.dashboards.drawing.lettering import NO_FONT, printable
+from analysis.dashboards.exploration import PAGES, Exploration
+from analysis.dashboards.findings.headline import mixed_systems, what_counts
+from analysis.models import SavedView
 from analysis.pages.access import VIEWER, allow
+from analysis.pages.shortcuts import as_download, file_name
 from analysis.pages.spreadsheets import csv_response
-from ml.statistics import proportion
-
-MOST_GROUPS = 60
-EXTREMES = 5
-
-Context = dict[str, Any]
 
 
-def dashboard_page(
-    figures: Callable[[HttpRequest, Dashboard], Context],
-) -> Callable[[HttpRequest], HttpResponseBase]:
-    """Renders the template named after the function, or with ?data its chart's numbers."""
-
-    @allow(get=VIEWER)
-    @wraps(figures)
-    def view(request: HttpRequest) -> HttpResponseBase:
-        dashboard = Dashboard(request.GET)
-        context = figures(request, dashboard) if len(dashboard.table) else {}
-        if "data" in request.GET:
-            return csv_response(
-                figures.__name__, lambda: context.get("data") or _data(context.get("marks", []))
-            )
-        context |= {
-            "dashboard": dashboard,
-            "table": dashboard.table,
-            "thin": THIN,
-            "reasons": dashboard.table.reasons(),
-        }
-        return render(request, f"dashboards/{figures.__name__}.html", context)
-
-    return view
-
-
-@dashboard_page
-def overview(request: HttpRequest, dashboard: Dashboard) -> Context:
-    table, bins = dashboard.table, dashboard.split("share")
-    order = table.ids[np.argsort(table.shares, kind="stable")].tolist()
-    lowest, highest = order[:EXTREMES], order[::-1][:EXTREMES]
-    films = table.films.select_related("result", "figures").in_bulk(lowest + highest)
-    bars = [
-        (i / SHARE_BINS, len(g.members), dashboard.link(("share", g.name)))
-        for i, g in enumerate(bins)
+@allow(get=VIEWER)
+def explore(request: HttpRequest, page: str) -> HttpResponseBase:
+    """With ?data its numbers, and with ?chart=svg or png its picture."""
+    exploration = Exploration(page, request.GET)
+    selection, finding = exploration.selection, exploration.finding
+    name = file_name(f"{finding.title} - {selection.describe()}")
+    if "data" in request.GET:
+        rows = list(finding.data())
+        return csv_response(name, lambda: rows)
+    if extension := request.GET.get("chart"):
+        return as_download(_picture(finding.chart, extension), f"{name}.{extension}")
+    # The figure and the user's bands follow from tab to tab.
+    carried = [
+        (n, str(v)) for n, v in request.GET.items() if v and n.startswith(("bands.", "order."))
     ]
-    return {
-        "summary": table.summary(),
-        "at_parity": np.count_nonzero(table.shares >= 0.5),
-        "parity": proportion(table.shares >= 0.5),
-        "woman_first": proportion(table.woman_first),
-        "within": findings.within_films(table).items(),
-        "extremes": {
-            "Highest": [films[pk] for pk in highest],
-            "Lowest": [films[pk] for pk in lowest],
-        }.items(),
-        "figure": charts.histogram(bars, 1 / SHARE_BINS),
-        "data": [("women's share", "films"), *((group.name, len(group.members)) for group in bins)],
-    }
-
-
-@dashboard_page
-def trend(request: HttpRequest, dashboard: Dashboard) -> Context:
-    by = "year" if request.GET.get("by") == "year" else "decade"
-    marks = dashboard.marks(by, dashboard.split(by))
-    found = findings.trend(dashboard.table, dashboard.split("genre"))
-    return {"by": by, "marks": marks, "trend": found, "figure": charts.over_time(marks)}
-
-
-@dashboard_page
-def groups(request: HttpRequest, dashboard: Dashboard) -> Context:
-    by = by if (by := request.GET.get("by", "")) in dashboard.ways else "genre"
-    every = dashboard.split(by, None if "data" in request.GET else MOST_GROUPS)
-    largest = sorted(every, key=lambda group: -len(group.members))
-    shown = every if "data" in request.GET or len(every) <= MOST_GROUPS else largest[:MOST_GROUPS]
-    marks = dashboard.marks(by, shown)
+    carried += [own for own in exploration.form.parameters if own[0] == "measure"]
+    query = urlencode([*selection.parameters, *carried])
     context = {
-        "by": by,
-        "marks": marks,
-        "figure": charts.by_group(marks),
-        "hidden": (len(dashboard.table) if by == "film" else len(every)) - len(shown),
+        "exploration": exploration,
+        "selection": selection,
+        "finding": finding,
+        "what_counts": what_counts(selection),
+        "warnings": mixed_systems(selection),
+        "tabs": [
+            (own.name, f"{reverse(f'dashboard-{key}')}?{query}", key == page)
+            for key, own in PAGES.items()
+        ],
+        "kept": [own for own in selection.parameters if own[0] != "unit"]
+        + [own for own in carried if own[0] not in exploration.form.fields],
+        "saved_views": SavedView.objects.all(),
     }
-    named = {group.name: group for group in shown}
-    first, second = (named.get(request.GET.get(side, "")) for side in ("first", "second"))
-    if first and second:
-        context["contrast"] = findings.contrast(dashboard.table, first, second)
-    return context
+    return render(request, "dashboards/explore.html", context)
 
 
-@dashboard_page
-def periods(request: HttpRequest, dashboard: Dashboard) -> Context:
-    genres, decades = dashboard.split("genre"), dashboard.split("decade")
-    decade_of = np.zeros(len(dashboard.table), int)
-    for index, decade in enumerate(decades):
-        decade_of[decade.members] = index
-    cells = {}
-    for genre in genres:
-        for index, decade in enumerate(decades):
-            if len(members := genre.members[decade_of[genre.members] == index]):
-                url = dashboard.link(("genre", genre.name), ("decade", decade.name))
-                cells[genre.name, decade.name] = Mark(
-                    f"{genre.name}, {decade.name}", dashboard.table.summary(members), url
-                )
-    figure = charts.grid(
-        [genre.name for genre in genres], [decade.name for decade in decades], cells
-    )
-    return {"marks": list(cells.values()), "figure": figure}
-
-
-def _data(marks: Sequence[Mark]) -> Iterator[Sequence[object]]:
-    yield "group", "films", "mean", "mean_low", "mean_high", "pooled", "pooled_low", "pooled_high"
-    for mark in marks:
-        yield mark.name, mark.summary.count, *mark.summary.mean, *mark.summary.pooled
+def _picture(chart: Chart | None, extension: str) -> HttpResponse:
+    if chart is None or extension not in ("svg", "png"):
+        raise Http404
+    if extension == "svg":  # shown with the reader's own fonts
+        return HttpResponse(svg.draw(chart, stands_alone=True), "image/svg+xml")
+    chart, unprintable = printable(chart)
+    if unprintable:
+        advice = f"{NO_FONT} stands for letters that the server cannot draw. The SVG has them."
+        chart = replace(chart, note=f"{chart.note} {advice}")
+    return HttpResponse(typesetting.png(svg.draw(chart, stands_alone=True)), "image/png")

@@ -8,7 +8,7 @@ from django.http import HttpRequest, HttpResponse
 from django.shortcuts import redirect, render
 from django.urls import reverse
 
-from analysis.dashboards.dashboard import Dashboard
+from analysis.dashboards.selection import Selection
 from analysis.films.flags import flags_of, with_flags
 from analysis.films.removal import delete_film, remove_media
 from analysis.library.forms import BulkForm
@@ -28,9 +28,9 @@ ORDERS = {
 
 @allow(get=VIEWER)
 def library(request: HttpRequest) -> HttpResponse:
-    dashboard = Dashboard(request.GET)
+    selection = Selection(request.GET)
     sort = sort if (sort := request.GET.get("sort", "")) in ORDERS else "added"
-    ids = dashboard.films(request.GET).order_by(ORDERS[sort][1], "pk").values_list("pk", flat=True)
+    ids = selection.films.order_by(ORDERS[sort][1], "pk").values_list("pk", flat=True)
     page = Paginator(ids, FILMS_PER_PAGE).get_page(request.GET.get("page"))
     shown = with_flags(
         Movie.objects.select_related("figures", "result").prefetch_related("genres", "jobs")
@@ -38,14 +38,13 @@ def library(request: HttpRequest) -> HttpResponse:
     by_id = shown.in_bulk(list(page))
     films = [(by_id[pk], flags_of(by_id[pk])) for pk in page if pk in by_id]
     context = {
-        "dashboard": dashboard,
+        "selection": selection,
         "page": page,
         "films": films,
         "is_empty": not (films or Movie.objects.exists()),
         "busy": any(film.result_job and film.result_job.is_active for film, _ in films),
         "sort": sort,
         "orders": [(key, name) for key, (name, _) in ORDERS.items()],
-        "within": [entry.partition(":")[2] for entry in request.GET.getlist("in")],
         "bulk": BulkForm(),
     }
     return render(request, "library/library.html", context)

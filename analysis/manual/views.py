@@ -9,7 +9,10 @@ from mdit_py_plugins.anchors import anchors_plugin
 
 from analysis.pages.access import VIEWER, allow
 
-FIRST = ("guide", "first-report", "method", "formats", "model-card", "systems", "deployment", "api")
+FIRST = (
+    *("guide", "first-report", "explore", "method", "formats", "model-card", "systems"),
+    *("deployment", "api"),
+)
 
 
 class Page(NamedTuple):

@@ -4,6 +4,7 @@ from analysis.models.accounts import Token, User
 from analysis.models.actions import Action
 from analysis.models.analyses import Analysis, ChannelResult
 from analysis.models.corrections import Character, Correction
+from analysis.models.dashboards import SavedView
 from analysis.models.evaluation import Evaluation
 from analysis.models.figures import Figures
 from analysis.models.films import AllowedFolder, AudioTrack, Movie, Part
@@ -18,7 +19,7 @@ from analysis.models.labels import (
     LabelVersion,
 )
 from analysis.models.names import Collection, Fact, Field, Genre, Series
-from analysis.models.reports import Study
+from analysis.models.reports import Report, Section, Study
 from analysis.models.results import ChannelVerdict, Prediction, Result
 from analysis.models.spotchecks import Answer, Clip, SpotCheck
 from analysis.models.subtitles import Subtitle
@@ -54,7 +55,10 @@ __all__ = [
     "Movie",
     "Part",
     "Prediction",
+    "Report",
     "Result",
+    "SavedView",
+    "Section",
     "Series",
     "Sheet",
     "SheetRow",

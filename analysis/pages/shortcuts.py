@@ -1,3 +1,4 @@
+import re
 from collections.abc import Sequence
 
 from django.http import (
@@ -33,6 +34,11 @@ def as_download[Response: HttpResponseBase](response: Response, file_name: str) 
         content_disposition_header(True, " ".join(file_name.split())) or ""
     )
     return response
+
+
+def file_name(words: str) -> str:
+    """That every system can save."""
+    return re.sub(r'[\x00-\x1f<>:"/\\|?*]', " ", words)[:120].strip(" .") or "MediaGender"
 
 
 def download_segments(segments: Sequence[Segment], name: str, extension: str) -> HttpResponse:

@@ -6,7 +6,7 @@ import re
 import tempfile
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from itertools import batched
-from typing import IO
+from typing import IO, NamedTuple
 
 from django.http import (
     HttpResponseBase,
@@ -17,6 +17,14 @@ from analysis.pages.shortcuts import as_download
 from analysis.snapshots import snapshot
 
 MAX_XLSX_ROWS = 1 << 20  # Excel's own limit
+
+
+class Formatted(NamedTuple):
+    """A cell that Excel holds as a number or a date, and shows in a format."""
+
+    in_csv: object
+    value: object
+    number_format: str
 
 
 def csv_chunks(rows: Iterable[Sequence[object]]) -> Iterator[str]:
@@ -33,9 +41,15 @@ def xlsx_file(sheets: Mapping[str, Iterable[Sequence[object]]]) -> IO[bytes]:
     from openpyxl.cell import WriteOnlyCell
     from openpyxl.cell.cell import ILLEGAL_CHARACTERS_RE
 
-    def as_text(text: str) -> object:
-        cell = WriteOnlyCell(sheet, ILLEGAL_CHARACTERS_RE.sub(" ", text))
-        cell.data_type = "s"
+    def as_cell(given: object) -> object:
+        if isinstance(given, Formatted):
+            cell = WriteOnlyCell(sheet, given.value)
+            cell.number_format = given.number_format
+        elif isinstance(given, str) and given:
+            cell = WriteOnlyCell(sheet, ILLEGAL_CHARACTERS_RE.sub(" ", given))
+            cell.data_type = "s"
+        else:
+            return given
         return cell
 
     book = openpyxl.Workbook(write_only=True)
@@ -43,9 +57,7 @@ def xlsx_file(sheets: Mapping[str, Iterable[Sequence[object]]]) -> IO[bytes]:
         sheet = book.create_sheet(name)
         sheet.freeze_panes = "A2"
         for row in rows:
-            sheet.append(
-                [as_text(cell) if isinstance(cell, str) and cell else cell for cell in row]
-            )
+            sheet.append(list(map(as_cell, row)))
     file = tempfile.TemporaryFile()  # noqa: SIM115  (the response closes it)
     book.save(file)
     file.seek(0)
@@ -54,6 +66,8 @@ def xlsx_file(sheets: Mapping[str, Iterable[Sequence[object]]]) -> IO[bytes]:
 
 def _defused(cell: object) -> object:
     if not isinstance(cell, str):
+        if isinstance(cell, Formatted):
+            return _defused(cell.in_csv)
         return cell
     is_formula = cell.lstrip().startswith(("=", "+", "-", "@")) and not re.fullmatch(
         r"-[\d.,]+", cell

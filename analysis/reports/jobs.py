@@ -7,13 +7,13 @@ from analysis.reports.studies import frozen
 from ml.errors import InputError
 
 
-def _freeze(job: RunningJob, name: str, query: str) -> None:
-    study = frozen(name, query)
+def _freeze(job: RunningJob, name: str, query: str, report: int | None) -> None:
+    study = frozen(name, query, report)
     with job.finishing() as done:
         if Study.objects.filter(name=name).exists():
             raise InputError("There is a study of that name already.")
         study.save()
-        done["next"] = reverse("checks")
+        done["next"] = reverse("reports") + "#studies"
 
 
 FREEZING = Kind("freezing", "Freezing a study", _freeze)

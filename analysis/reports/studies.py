@@ -7,13 +7,14 @@ import zipfile
 from collections.abc import Iterator, Sequence
 
 from django.db.models import F
-from django.http import QueryDict
 
-from analysis.dashboards.dashboard import Dashboard
 from analysis.dashboards.export_tables import TABLES
-from analysis.models import SpotCheck, Study
+from analysis.dashboards.selection import Selection
+from analysis.models import Report, SpotCheck, Study
 from analysis.pages.spreadsheets import csv_chunks
-from analysis.reports.rendering import selection_report
+from analysis.reports import starting_points
+from analysis.reports.documents import FORMATS, Document
+from analysis.reports.sections import Draft
 from analysis.snapshots import snapshot
 from analysis.spotchecks import answering
 from ml.errors import InputError
@@ -22,38 +23,47 @@ FORMAT = 2  # of the archive, which states it in study.json; the first had no su
 _RUN = ("system", "versions", "model_hash", "file_hash", "frames_identity")
 
 
-def frozen(name: str, query: str) -> Study:
-    """Not yet saved."""
+def frozen(name: str, query: str, report: int | None) -> Study:
+    """Of a saved report, or else of the films that the query selects. It is not yet saved."""
     with snapshot():
-        dashboard = Dashboard(QueryDict(query))
-        archive = _archive(name, dashboard)
-    return Study(
-        name=name,
-        description=f"{dashboard.selection.describe()}. Films counted: {len(dashboard.table)}; "
-        f"mean women's share {dashboard.table.shares.mean():.1%}.",
-        archive=archive,
-        sha256=hashlib.sha256(archive).hexdigest(),
-    )
+        if report is None:
+            draft = starting_points.of_selection(Selection(query))
+            draft.report.title = name
+        elif saved := Report.objects.filter(pk=report).first():
+            draft = Draft.of(saved)
+        else:
+            raise InputError("The report has been deleted.")
+        table = draft.covered.table
+        if not len(table):
+            raise InputError(draft.covered.error or "No film counts under these filters.")
+        archive = _archive(name, draft)
+        about = draft.report.title if report else draft.selection.describe()
+        return Study(
+            name=name,
+            description=f"{about}. It counts {table.count(table.members)}.",
+            archive=archive,
+            sha256=hashlib.sha256(archive).hexdigest(),
+        )
 
 
-def _archive(name: str, dashboard: Dashboard) -> bytes:
-    table = dashboard.table
-    if not len(table):
-        raise InputError("No film counts under these filters.")
-    heard = table.listening.films(table.ids.tolist()).values()
+def _archive(name: str, draft: Draft) -> bytes:
+    selection = draft.covered
+    table, document = selection.table, Document.of(draft)
+    heard = table.listening.films(table.ids).values()
     finished = list(SpotCheck.objects.filter(pk__in={pk for film in heard for pk in film.checks}))
-    runs = table.films.exclude(result=None).order_by("pk")
+    runs = selection.films.exclude(result=None).order_by("pk")
     saved = io.BytesIO()
     with zipfile.ZipFile(saved, "w", zipfile.ZIP_DEFLATED) as archive:
-        archive.writestr("report.html", selection_report(dashboard, name))
-        tables = {key: rows(table) for key, rows in TABLES.items()} | {
+        for extension, own in FORMATS.items():
+            archive.writestr(f"report.{extension}", own.write(document).data)
+        tables = {key: rows(selection) for key, rows in TABLES.items()} | {
             "spot-check-clips": _clips(finished)
         }
         for key, rows in tables.items():
             with io.TextIOWrapper(archive.open(f"{key}.csv", "w"), "utf-8-sig") as file:
                 file.writelines(csv_chunks(rows))
         records = {
-            "study": {"format": FORMAT, "name": name, "filters": dashboard.filters},
+            "study": {"format": FORMAT, "name": name, "filters": draft.selection.query},
             "runs": list(
                 runs.values(
                     *(

@@ -3,7 +3,7 @@ from django.db.models import Count
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import get_object_or_404, redirect, render
 
-from analysis.models import Answer, Movie, Result, SpotCheck, Study
+from analysis.models import Answer, Movie, Result, SpotCheck
 from analysis.pages.access import ANNOTATOR, VIEWER, allow
 from analysis.pages.shortcuts import signed_in
 from analysis.spotchecks import answering
@@ -21,7 +21,6 @@ def index(request: HttpRequest) -> HttpResponse:
     )
     context = {
         "checks": checks.order_by("-pk")[:200],
-        "studies": Study.objects.defer("archive").order_by("-pk"),
     }
     return render(request, "spotchecks/index.html", context)
 

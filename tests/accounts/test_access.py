@@ -42,6 +42,8 @@ LOOKING = """
     /help/ /help/1.md /help/pictures/1.png
     / /limits/ /queue/ /status/ /report /exports/1.1 /evaluation/ /labels/1/ /labels/1/export.1
     /labels/1/versions/1.1
+    /report.1 /reports/ /reports/1/ /reports/1.1 /reports/1/logo /reports/sections/1/
+    /films/1/report.1 /dashboards/compare/ /dashboards/ranking/ /dashboards/views/
     /subtitles/1/ /dashboards/ /dashboards/trend/ /dashboards/groups/ /dashboards/periods/ /films/1/
     /films/1/status/ /films/1/report /films/1/segments.1 /films/1/labels/ /films/1/labels/compare/
     /films/1/evaluation/ /films/1/peaks /films/1/picture/1-1 /films/1/player/ /films/1/media
@@ -57,13 +59,16 @@ LABELLING = """
     /labels/1/ /labels/1/workbench/ /labels/1/rows/ /subtitles/1/ /films/1/subtitles/
     /films/1/correct/ /films/1/labels/import/ /films/1/labels/start/ /films/1/labels/combine/
     /films/1/labels/compare/ /checks/new/ /checks/1/listen/ /films/1/check/
+    /dashboards/views/new/ /reports/new/ /reports/add-view/ /reports/1/details/ /reports/1/again/
+    /reports/1/add/ /reports/sections/1/edit/
 """
 CORRECTING = {
     "GET": "/films/1/review/",
     "POST": """
         /films/1/corrections/1/remove/ /films/1/corrections/1/reuse/ /films/1/change/voice/
         /films/1/change/names/ /films/1/change/merge/ /films/1/change/move/ /films/1/change/line/
-        /films/1/change/bechdel/
+        /films/1/change/bechdel/ /dashboards/views/1/delete/ /reports/1/delete/
+        /reports/sections/1/move/ /reports/sections/1/delete/
     """,
 }
 NOT_BY = {"GET": "/films/1/correct/ /films/1/labels/start/", "POST": "/labels/1/workbench/"}

@@ -26,6 +26,14 @@ def table_of(response):
     return list(csv.DictReader(io.StringIO(response.getvalue().decode("utf-8-sig"))))
 
 
+def counted(response):
+    return len(response.context["selection"].table)
+
+
+def marks_of(response):
+    return [mark for series in response.context["finding"].chart.series for mark in series.marks]
+
+
 @pytest.mark.parametrize("page", [*PAGES, "/report", "/queue/"])
 def test_with_no_films_and_with_one(page, browser_client, user):
     assert browser_client.get(page).status_code == 200
@@ -34,11 +42,11 @@ def test_with_no_films_and_with_one(page, browser_client, user):
 
 
 def test_the_sample_never_counts_beside_real_films(browser_client, film):
-    assert len(browser_client.get("/dashboards/").context["table"]) == 1
+    assert counted(browser_client.get("/dashboards/")) == 1
     invent_films(3)
     Result.objects.update(cut_short=False)
     page = browser_client.get("/dashboards/")
-    assert (len(page.context["table"]), "1 synthetic sample" in page.text) == (3, True)
+    assert (counted(page), "1 synthetic sample" in page.text) == (3, True)
     rows = table_of(browser_client.get("/exports/films.csv"))
     assert [row["title"] for row in rows if row["left_out_because"]] == [film.title]
 
@@ -54,10 +62,10 @@ def test_what_is_not_counted_is_shown_and_never_counted_as_zero(browser_client, 
 
     page = browser_client.get("/dashboards/")
     shares = [film.result.female_share for film in [films[2], *films[4:]]]
-    assert page.context["summary"].mean.value == pytest.approx(sum(shares) / 37)
-    for reason in ("1 in the sheet", "1 cut short", "1 no speech", "1 another edition"):
+    assert f"37 films, women have {sum(shares) / 37:.1%}" in page.text
+    for reason in ("1 in the sheet", "1 cut short", "1 with no speech", "1 extra edition"):
         assert reason in page.text
-    assert len(browser_client.get("/dashboards/?cut_short=on").context["table"]) == 37
+    assert counted(browser_client.get("/dashboards/?cut_short=on")) == 37
     for url, name in (
         ("/dashboards/trend/?data", "No year"),
         ("/dashboards/groups/?data", "No genre"),
@@ -73,18 +81,14 @@ def test_what_is_not_counted_is_shown_and_never_counted_as_zero(browser_client, 
 )
 def test_every_mark_leads_to_just_its_films(query, browser_client, films):
     Result.objects.filter(pk=films[0].result_id).update(cut_short=True)
-    marks = browser_client.get("/dashboards/" + query.format(Field.named("budget").pk)).context[
-        "marks"
-    ]
+    marks = marks_of(browser_client.get("/dashboards/" + query.format(Field.named("budget").pk)))
     assert len(marks) > 3
     for mark in marks[:6]:
         shares = [
             film.result.female_share for film, _ in browser_client.get(mark.url).context["films"]
         ]
-        assert (len(shares), sum(shares) / len(shares)) == (
-            mark.summary.count,
-            pytest.approx(mark.summary.mean.value),
-        )
+        assert mark.hover[1].split()[0] == str(len(shares))
+        assert mark.value == pytest.approx(sum(shares) / len(shares))
 
 
 def test_a_wrong_filter_gives_no_figure(browser_client, films):
@@ -95,7 +99,7 @@ def test_mixed_models_are_pointed_out(browser_client, films):
     assert "different systems" not in browser_client.get("/dashboards/trend/").text
     Result.objects.filter(analysis__movie=films[0]).update(system_version="older")
     assert "different systems" in browser_client.get("/dashboards/trend/").text
-    assert "versions are mixed" in browser_client.get("/report").text
+    assert "different systems" in browser_client.get("/report").text
 
 
 def test_users_text_stays_text(browser_client, films):
@@ -104,7 +108,7 @@ def test_users_text_stays_text(browser_client, films):
     for page in [*PAGES, "/report", "/dashboards/groups/?by=film"]:
         response = browser_client.get(page)
         assert NASTY not in response.text
-        assert "<a href" not in str(response.context.get("figure"))
+        assert "\\u003Ca href" not in response.text  # in a chart, where Plotly would read the tag
     for name in ("films", "segments"):
         assert table_of(browser_client.get(f"/exports/{name}.csv"))[0]["title"] == "'" + NASTY
         book = openpyxl.load_workbook(
@@ -127,14 +131,8 @@ def test_collections_flags_and_comparing(browser_client, films):
     chosen = {"chosen": [film.pk for film in films[:3]], "name": "Noir"}
     browser_client.post("/bulk/", chosen | {"action": "collect"})
     assert table_of(browser_client.get("/dashboards/groups/?by=collection&data"))[0]["films"] == "3"
-    assert (
-        len(
-            browser_client.post("/bulk/", chosen | {"action": "compare"}, follow=True).context[
-                "marks"
-            ]
-        )
-        == 3
-    )
+    compared = browser_client.post("/bulk/", chosen | {"action": "compare"}, follow=True)
+    assert len(marks_of(compared)) == 3
     for film, minutes in zip(films, (97, 104, 130), strict=False):
         Movie.objects.filter(pk=film.pk).update(stated_minutes=minutes)
     assert browser_client.get("/?flag=length").context["films"] == [
@@ -159,7 +157,7 @@ def test_removed_media_leaves_the_result_and_can_come_back(browser_client, film,
     assert not film.path.exists()
     assert "media has been removed" in browser_client.get(film.get_absolute_url()).text
     assert browser_client.get(f"/films/{film.pk}/media").status_code == 404
-    assert len(browser_client.get("/dashboards/").context["table"]) == 1
+    assert counted(browser_client.get("/dashboards/")) == 1
     assert add_sample(user).path.exists()
     assert Movie.objects.get().result == film.result
 

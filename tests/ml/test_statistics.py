@@ -11,6 +11,11 @@ DRAWS = 2000
 TREND = 0.015  # a decade
 
 
+def sample(values, weights=None, first_unit=0):
+    weights = np.ones(len(values)) if weights is None else weights
+    return statistics.Sample(values, weights, first_unit + np.arange(len(values)))
+
+
 def draw_films(rng, count):
     """Long films have fewer women's voices, and one genre grows with time."""
     decades = rng.uniform(-3.5, 3.5, count)
@@ -32,16 +37,20 @@ def test_coverage(films, least, most):
         "trend": TREND + 0.1 / 14,
         "adjusted": TREND,
         "difference": 0,
+        "overlapping": 0,
     }
     hits = dict.fromkeys(truths, 0)
     for _ in range(DRAWS):
         decades, genre, shares, speech = draw_films(rng, films)
+        others, half = draw_films(rng, films)[2], films // 2
+        half_the_same = sample(np.concatenate([shares[half:], others[:half]]), first_unit=half)
         estimates = {
-            "mean": statistics.mean(shares),
-            "pooled": statistics.pooled_ratio(shares * speech, speech),
+            "mean": statistics.mean(sample(shares)),
+            "pooled": statistics.mean(sample(shares, speech)),
             "trend": statistics.slope(decades, shares),
             "adjusted": statistics.slope(decades, shares, genre[:, None]),
-            "difference": statistics.difference(shares, draw_films(rng, films)[2]),
+            "difference": statistics.difference(sample(shares), sample(others, first_unit=films)),
+            "overlapping": statistics.difference(sample(shares), half_the_same),
         }
         for name, estimate in estimates.items():
             hits[name] += estimate.low <= truths[name] <= estimate.high
@@ -51,7 +60,7 @@ def test_coverage(films, least, most):
 
 
 def test_agreement_with_statsmodels_and_scipy():
-    decades, genre, shares, _ = draw_films(np.random.default_rng(1), 40)
+    decades, genre, shares, speech = draw_films(np.random.default_rng(1), 40)
     fit = sm.OLS(shares, sm.add_constant(np.column_stack([decades, genre]))).fit(
         cov_type="HC3", use_t=True
     )
@@ -59,15 +68,22 @@ def test_agreement_with_statsmodels_and_scipy():
     assert statistics.slope(decades, shares, redundant) == pytest.approx(
         (fit.params[1], *fit.conf_int()[1])
     )
+    fit = sm.WLS(shares, sm.add_constant(decades), speech).fit(cov_type="HC3", use_t=True)
+    assert statistics.slope(decades, shares, weights=speech) == pytest.approx(
+        (fit.params[1], *fit.conf_int()[1])
+    )
+    student = scipy.stats.ttest_1samp(shares, 0).confidence_interval()
+    assert statistics.mean(sample(shares))[1:] == pytest.approx(student)
     welch = scipy.stats.ttest_ind(
         shares[genre], shares[~genre], equal_var=False
     ).confidence_interval()
-    assert statistics.difference(shares[genre], shares[~genre])[1:] == pytest.approx(welch)
+    apart = sample(shares[genre]), sample(shares[~genre], first_unit=40)
+    assert statistics.difference(*apart)[1:] == pytest.approx(welch)
     wilson = scipy.stats.binomtest(int(genre.sum()), 40).proportion_ci(method="wilson")
-    assert statistics.proportion(genre)[1:] == pytest.approx(wilson)
+    assert statistics.proportion(sample(genre))[1:] == pytest.approx(wilson)
 
 
 def test_too_little_gives_no_interval_rather_than_a_false_one():
     one = np.array([0.3])
-    assert statistics.mean(one) == statistics.pooled_ratio(one, one / 0.3) == (0.3, None, None)
+    assert statistics.mean(sample(one)) == (0.3, None, None)
     assert statistics.slope(np.full(5, 199.5), np.arange(5.0)) is None

@@ -7,7 +7,7 @@ from itertools import count, islice
 import pytest
 from django.db import DatabaseError, connection
 
-from analysis.dashboards.table import NOT_ANALYSED
+from analysis.dashboards.table import LeftOut
 from analysis.jobs.runner import work_through
 from analysis.models import Genre, Job, Movie, Token
 from analysis.results.jobs import change_fusion
@@ -69,7 +69,7 @@ def test_a_streamed_export_agrees_with_itself(browser_client, user, run_jobs):
     response = browser_client.get("/exports/films.csv")
     at_once(run_jobs, times=1)
     (row,) = csv.DictReader(io.StringIO(response.getvalue().decode("utf-8-sig")))
-    assert (row["left_out_because"] == NOT_ANALYSED) == (row["female_share"] == "")
+    assert (row["left_out_because"] == LeftOut.NOT_ANALYSED) == (row["female_share"] == "")
 
 
 def test_an_abandoned_export_ends_its_snapshot(browser_client, film):

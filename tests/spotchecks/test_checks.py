@@ -1,3 +1,5 @@
+import re
+
 import pytest
 
 from analysis.jobs.runner import work_through
@@ -63,14 +65,15 @@ def test_the_figure_waits_for_the_last_clip_then_shows_everywhere(
     browser_client.post(f"/checks/{check.pk}/listen/", {"choice": "undo"})
     listen(browser_client, check, clips=check.size - 1)
     assert "corrected women" not in browser_client.get(check.get_absolute_url()).text
-    assert all("Not checked" in browser_client.get(page).text for page in pages)
+    assert all(re.search("[Nn]ot (been )?checked", browser_client.get(page).text) for page in pages)
     assert table_of(browser_client.get("/exports/films.csv"))[0]["spot_check"] == "not checked"
 
     browser_client.force_login(User.objects.create_user("bea", role=User.Role.ANNOTATOR))
     listen(browser_client, check)
     check.refresh_from_db()
     assert check.share.low < TRUE_SHARE < check.share.high
-    assert all(f"clips: {check.share.value:.1%}" in browser_client.get(page).text for page in pages)
+    quoted = f"(clips:|women have) {check.share.value:.1%}"
+    assert all(re.search(quoted, browser_client.get(page).text) for page in pages)
     assert (
         float(table_of(browser_client.get("/exports/films.csv"))[0]["corrected_share_low"])
         == check.share.low
@@ -158,7 +161,7 @@ def test_a_collections_error_by_part(browser_client, user, monkeypatch, run_jobs
     parts = {name: corrected for name, _, _, corrected in answering.by_part(check)}
     assert own
     assert {parts[name].value for name in own} == {1}
-    assert "<b>Corrected by listening" in browser_client.get("/dashboards/").text
+    assert "the figure is corrected" in browser_client.get("/dashboards/").text
 
 
 def test_a_check_keeps_its_figures_when_the_strata_change(browser_client, film, monkeypatch):

@@ -1,14 +1,17 @@
 """Fills the database with invented films. Only ever run against a scratch database."""
 
+from collections.abc import Callable
+
 import numpy as np
-from django.db import connection
+from django.db import connection, transaction
 from django.db.models import OuterRef, Subquery
 
-from analysis.models import Analysis, Fact, Field, Figures, Genre, Movie, Result
+from analysis.models import Analysis, Fact, Field, Figures, Genre, Movie, Result, Series
 from analysis.models.results import StoredTotals
 from ml.sampling.design import STRATA
 
 GENRES = "Action Adventure Animation Biography Comedy Crime Documentary Drama Family Fantasy History Horror Music Mystery Romance Sci-Fi Thriller War Western".split()  # noqa: E501, SIM905
+COUNTRIES = ("Belgium", "Denmark", "France", "Germany", "Ireland", "Poland")
 _SEGMENTS = """
 INSERT INTO analysis_prediction (result_id, start, "end", label, confidence)
 WITH RECURSIVE n(i) AS (SELECT 0 UNION ALL SELECT i + 1 FROM n WHERE i + 1 < {count})
@@ -87,3 +90,48 @@ def invent_films(count: int, segments_each: int = 0, seed: int = 0) -> None:
                 cursor.execute("SET session_replication_role = replica")
             cursor.execute(_SEGMENTS.format(count=segments_each, after=results[0].pk - 1))
         cursor.execute("ANALYZE")
+
+
+def invent_details(fields: int = 4, years: range | None = None, seed: int = 0) -> None:
+    """Makes a fifth of the films episodes, and gives all of them characters and more fields."""
+    rng = np.random.default_rng(seed)
+    movies = list(Movie.objects.select_related("figures").order_by("pk"))
+    for number, movie in enumerate(movies):
+        movie.year = int(rng.choice(years)) if years else movie.year
+        if number < len(movies) // 5:
+            movie.series = Series.named(f"Invented series {number // 6}")
+            movie.season, movie.episode = 1 + number % 6 // 3, 1 + number % 3
+        own = movie.figures
+        own.women_in_top_five = own.women_over_a_minute = int(
+            rng.binomial(5, own.female_share or 0)
+        )
+        own.men_over_a_minute, own.share_without_lead = 5 - own.women_in_top_five, own.female_share
+        own.lead_label = "female" if rng.random() < (own.female_share or 0) else "male"
+        own.among_women_seconds, own.among_men_seconds = (
+            own.female_seconds / 4,
+            own.male_seconds / 2,
+        )
+        own.mixed_seconds = 0.75 * own.female_seconds + own.male_seconds / 2
+        own.bechdel = str(rng.choice(["passes", "fails", "candidates found"]))
+    with transaction.atomic():
+        for movie in movies:
+            movie.save(update_fields=["title", "year", "series", "season", "episode"])
+            movie.figures.save()
+
+    def countries() -> list[str]:
+        return rng.choice(COUNTRIES, rng.integers(1, 3), replace=False).tolist()
+
+    kinds: list[tuple[str, str, Callable[[], list[str]]]] = [
+        ("Country", "choices", countries),
+        ("Funded on", "date", lambda: [f"{rng.integers(2019, 2027)}-0{rng.integers(1, 10)}-15"]),
+        ("Cost", "number", lambda: [str(round(rng.lognormal(14, 1), -4))]),
+        ("Producer", "choice", lambda: [f"Studio {rng.integers(len(movies) // 5 + 1)}"]),
+    ]
+    for number in range(fields - Field.objects.count()):
+        name, kind, values = kinds[number % len(kinds)]
+        field = Field.objects.create(name=name + f" {number}" * (number >= len(kinds)), kind=kind)
+        Fact.objects.bulk_create(
+            Fact(movie=m, field=field, value=v, number=float(v) if kind == "number" else None)
+            for m in movies
+            for v in values()
+        )

@@ -4,8 +4,7 @@ from typing import Any
 from django.core.management import BaseCommand, call_command
 
 from analysis.dashboards.export_tables import TABLES
-from analysis.dashboards.table import FilmTable
-from analysis.models import Movie
+from analysis.dashboards.selection import Selection
 from analysis.pages.spreadsheets import csv_chunks
 from analysis.snapshots import snapshot
 
@@ -19,5 +18,5 @@ class Command(BaseCommand):
     def handle(self, *args: Any, table: str, **options: Any) -> None:
         call_command("migrate", verbosity=0)
         with snapshot():
-            for chunk in csv_chunks(TABLES[table](FilmTable(Movie.objects.all()))):
+            for chunk in csv_chunks(TABLES[table](Selection())):
                 self.stdout.write(chunk, ending="")

@@ -29,13 +29,3 @@ for (const element of document.querySelectorAll("[data-figure]")) {
   await draw(element, document.getElementById(element.dataset.figure).textContent);
   element.on("plotly_click", ({ points: [{ customdata }] }) => customdata && location.assign(customdata));
 }
-
-for (const button of document.querySelectorAll("[data-image]")) {
-  button.onclick = () => {
-    const { data, layout, clientWidth, clientHeight } = button.closest("section").querySelector(".chart");
-    const opaque = { ...layout, paper_bgcolor: getComputedStyle(button).backgroundColor };
-    const format = button.dataset.image;
-    const size = { width: clientWidth, height: clientHeight, scale: format === "png" ? 2 : 1 };
-    Plotly.downloadImage({ data, layout: opaque }, { format, filename: "mediagender", ...size });
-  };
-}

@@ -1,0 +1,130 @@
+"""The whole library as arrays with an entry for each film, each read when it is first needed."""
+
+from collections.abc import Iterable
+from functools import cached_property
+from typing import Any
+
+import numpy as np
+from django.db import connection
+from django.db.models import Case, F, Lookup, Q, QuerySet, When
+
+from analysis.models import Movie
+from ml.arrays import Floats, Integers, Mask
+from ml.words import value_key
+
+FEMALE, MALE = "figures__female_seconds", "figures__male_seconds"  # after people's corrections
+DURATION, CORRECTIONS = "figures__duration", "figures__corrections"
+# Nearly every page needs these, and one query for all costs little more than one for each.
+_USUAL = (
+    "pk",
+    "year",
+    "edition_of",
+    "series",
+    "result__cut_short",
+    FEMALE,
+    MALE,
+    DURATION,
+    CORRECTIONS,
+)
+
+
+class Catalogue:
+    """A film's place in `ids` is its position in every array."""
+
+    @cached_property
+    def _numbers(self) -> dict[str, Floats]:
+        return dict(zip(_USUAL, _table(Movie.objects.order_by("pk"), *_USUAL), strict=True))
+
+    @cached_property
+    def ids(self) -> Integers:
+        return self._numbers["pk"].astype(int)
+
+    def __len__(self) -> int:
+        return len(self.ids)
+
+    def __getitem__(self, path: str) -> Floats:
+        """A number of each film, by its path from `Movie`. It is NaN where a film has none.
+
+        A path such as "figures__first_voice=female" gives 1 or 0.
+        """
+        self.load(path)
+        return self._numbers[path]
+
+    def load(self, *paths: str) -> None:
+        if wanted := sorted(set(paths) - self._numbers.keys()):
+            ids, *columns = _table(Movie.objects.all(), "pk", *map(_expression, wanted))
+            self._numbers |= zip(wanted, (self.spread(ids, own) for own in columns), strict=True)
+
+    def spread(self, ids: Floats, values: Floats) -> Floats:
+        """The values at their films' positions."""
+        column, known = np.full(len(self), np.nan), np.isin(ids.astype(int), self.ids)
+        column[np.searchsorted(self.ids, ids[known])] = values[known]
+        return column
+
+    def numbers(self, rows: QuerySet[Any], film: str, number: str) -> Floats:
+        return self.spread(*_table(rows, film, number))
+
+    def pairs(self, rows: QuerySet[Any], film: str, value: str) -> tuple[Integers, list[Any]]:
+        """Positions and their values, of which a film may have several."""
+        found = _rows(rows, film, value)
+        ids, values = np.array([row[0] for row in found], int), [row[1] for row in found]
+        if not (known := np.isin(ids, self.ids)).all():  # added since `ids` was read
+            ids, values = ids[known], [values[index] for index in np.flatnonzero(known)]
+        return np.searchsorted(self.ids, ids), values
+
+    def among(self, films: QuerySet[Movie] | Iterable[int]) -> Mask:
+        ids = _table(films, "pk")[0] if isinstance(films, QuerySet) else list(films)
+        return np.isin(self.ids, ids)
+
+    def films(self, positions: Integers) -> QuerySet[Movie]:
+        if len(positions) == len(self):
+            return Movie.objects.all()
+        return Movie.objects.filter(_Among("pk", self.ids[positions].tolist()))
+
+    @cached_property
+    def titles(self) -> list[str]:
+        """With their years. Where that leaves two alike, their numbers tell them apart."""
+        positions, titles = self.pairs(Movie.objects.all(), "pk", "title")
+        names, seen = [""] * len(self), set()
+        years = np.nan_to_num(self["year"]).astype(int).tolist()
+        for position, title in sorted(zip(positions.tolist(), titles, strict=True)):
+            name = f"{title} ({years[position]})" if years[position] else title
+            key = value_key(name)
+            names[position] = f"{name}, no. {self.ids[position]}" if key in seen else name
+            seen.add(key)
+        return names
+
+
+def _expression(path: str) -> str | Case:
+    name, is_test, value = path.partition("=")
+    if not is_test:
+        return path
+    return Case(When(Q((name, value)), then=1), When(Q((f"{name}__gt", "")), then=0))
+
+
+def _rows(rows: QuerySet[Any], *paths: str | Case) -> list[tuple[Any, ...]]:
+    """As the database gives them: Django's conversion of each value would double the time."""
+    with connection.cursor() as cursor:
+        cursor.execute(*rows.values_list(*paths).query.sql_with_params())
+        return cursor.fetchall()
+
+
+def _table(rows: QuerySet[Any], *paths: str | Case) -> Floats:
+    return np.array(_rows(rows, *paths), float).reshape(-1, len(paths)).T
+
+
+class _Among(Lookup):
+    """`IN` with the list as one parameter, since SQLite limits their number."""
+
+    prepare_rhs = False
+
+    def __init__(self, path: str, ids: list[int]) -> None:
+        super().__init__(F(path), ",".join(map(str, ids)))
+
+    def as_sqlite(self, compiler: Any, connection: Any) -> Any:
+        column, _ = self.process_lhs(compiler, connection)
+        return f"{column} IN (SELECT value FROM json_each(%s))", (f"[{self.rhs}]",)
+
+    def as_postgresql(self, compiler: Any, connection: Any) -> Any:
+        column, _ = self.process_lhs(compiler, connection)
+        return f"{column} = ANY(%s::bigint[])", (f"{{{self.rhs}}}",)

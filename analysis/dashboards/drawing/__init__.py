@@ -1,0 +1,1 @@
+"""Text, tables and charts, each defined once and then drawn for a page, a download or a report."""

@@ -1,0 +1,1 @@
+"""What each view says about a selection, as blocks that pages and reports both show."""

@@ -1,0 +1,11 @@
+"""How the model is known to err, as every report and the page of limits say it."""
+
+KNOWN_ERRORS = (
+    "Short whispered or shouted lines under loud sound are often missed or given the wrong label.",
+    "A man who whispers, or speaks in falsetto through tears or fear, is often counted as a woman. "
+    "In tests on such acting, this raised the women's share by many points.",
+    "Children mostly count as women's voices, so a film with large children's parts gets too high "
+    "a women's share.",
+    "When people talk at once, only one voice is counted.",
+    "Rap and talk-singing may count as speech, and very slow or chanted speech as singing.",
+)

@@ -1,0 +1,209 @@
+"""A report's section about one film or one series, with its characters."""
+
+from collections import defaultdict
+from collections.abc import Iterator, Sequence
+from typing import NamedTuple
+
+import numpy as np
+from django.utils.http import urlencode
+
+from analysis.dashboards.conditions import Condition
+from analysis.dashboards.drawing.blocks import Block, Table, note, row, say, warn
+from analysis.dashboards.drawing.charts import MEN, OTHERS, WOMEN, Chart, Mark, Scale, Series, Shape
+from analysis.dashboards.findings.common import Finding
+from analysis.dashboards.findings.headline import headline, what_counts
+from analysis.dashboards.measures import MEASURES, SHARE
+from analysis.dashboards.selection import Selection
+from analysis.films.flags import flags_of, with_flags
+from analysis.models import Figures, Section
+from analysis.results.figures import ReviewedFilm
+from ml.clock import clock_time, spoken_length
+from ml.segments import SPEECH_LABELS, Label
+from ml.timeline import seconds_by_bin
+from ml.words import value_key
+
+MOST_CHARACTERS = 15
+_BINS = 100
+_VOICES = {Label.FEMALE: "Woman", Label.MALE: "Man", Label.CHILD: "Child"}
+_OTHER = "Other or unknown"
+_OF_CHARACTERS = (
+    *("women_in_top_five", "women_over_a_minute", "men_over_a_minute", "share_without_lead"),
+    *("among_women", "among_men"),
+)
+
+
+class _Speaker(NamedTuple):
+    name: str
+    voice: str
+    seconds: float
+    lines: int
+
+
+def selection_of(section: Section, beside: Selection) -> Selection:
+    """The report's own filters play no part: the title was chosen by name."""
+    if section.series:
+        named = Condition(beside.variables["series"], (section.series.name,))
+        return Selection(urlencode([named.parameter]), beside)
+    return Selection(f"films={section.film_id or 0}&cut_short=on", beside)
+
+
+def title(section: Section, selection: Selection) -> Finding:
+    if not (chosen := section.series or section.film):
+        return Finding(
+            "A film or series",
+            [warn("The film or series of this section is gone. Choose another.")],
+        )
+    if not len(selection.table):
+        figures = Figures.objects.filter(movie=section.film, female_share=None).first()
+        why = f"{figures.why_no_share}." if figures else what_counts(selection)
+        return Finding(str(chosen), [warn("It has no share. ", why)])
+    blocks = _series(selection) if section.series else _film(selection)
+    return Finding(str(chosen), [*headline(selection), *blocks])
+
+
+def _film(selection: Selection) -> Iterator[Block]:
+    movie = with_flags(selection.films).select_related("result__analysis", "figures").get()
+    film, figures = ReviewedFilm(movie), movie.figures
+    yield from map(warn, film.result.warnings)
+    if flags := flags_of(movie):
+        yield warn(f"It is flagged for a closer look: {'; '.join(flags).lower()}.")
+    yield say(
+        f"Women speak for {spoken_length(figures.female_seconds)} and men for "
+        f"{spoken_length(figures.male_seconds)}, in a running time of "
+        f"{spoken_length(figures.duration)}."
+    )
+    yield _timeline(film)
+    yield from _characters(str(movie), _speakers(film))
+    facts = [
+        ("Who speaks first", _VOICES.get(Label(figures.first_voice), "")),
+        ("Women's turns to speak", f"{figures.female_turns:,}"),
+        ("Men's turns to speak", f"{figures.male_turns:,}"),
+        ("Longest time without a woman's voice", spoken_length(figures.longest_without_female)),
+        ("Singing, which is not counted", spoken_length(figures.singing_seconds)),
+        *(
+            (measure.name, measure.write(summary.estimate.value, 0))
+            for measure in (MEASURES[key] for key in _OF_CHARACTERS)
+            if (summary := selection.table.summary(selection.table.members, measure))
+        ),
+        *([("Bechdel test", figures.bechdel.capitalize())] if figures.bechdel else []),
+        *(
+            ("Left out", f"{clock_time(start)} to {clock_time(end)}")
+            for start, end in film.excluded
+        ),
+    ]
+    yield Table(f"More about {movie}", ("Figure", "Value"), [row(*fact) for fact in facts])
+    digest = film.result.analysis.file_hash[:16]
+    verdicts = film.result.verdicts.select_related("track").defer("timeline")
+    tracks = [
+        row(
+            str(verdict),
+            f"{'Used' if verdict.used else 'Left out'}. {verdict.reason}",
+            "–" if verdict.female_share is None else SHARE.write(verdict.female_share),
+        )
+        for verdict in verdicts
+    ]
+    if len(tracks) > 1:
+        yield Table(
+            "The sound that was measured", ("Channel", "Use", SHARE.heading), tracks, (0, 1)
+        )
+    yield note(f"The file is {movie.file_name}, whose SHA-256 begins {digest}.")
+
+
+def _timeline(film: ReviewedFilm) -> Chart:
+    duration = film.result.duration
+    edges = np.linspace(0, duration, _BINS + 1)
+    series = [
+        Series(
+            name,
+            look,
+            [
+                Mark(place, sign * part)
+                for place, part in enumerate(seconds_by_bin(film.speech, label, edges) / edges[1])
+            ],
+        )
+        for name, look, label, sign in (
+            ("Women", WOMEN, Label.FEMALE, 1),
+            ("Men", MEN, Label.MALE, -1),
+        )
+    ]
+    return Chart(
+        Shape.BARS,
+        f"Who speaks when in {film.movie}",
+        f"Each bar covers {spoken_length(edges[1])}.",
+        [""] * _BINS,
+        series,
+        Scale("Part of the time with speech", {n / 2: f"{abs(n) / 2:.0%}" for n in range(-2, 3)}),
+        "Women are above the middle line, and men are below it.",
+        edge_ticks={n * _BINS / 4 - 0.5: clock_time(n * duration / 4) for n in range(5)},
+    )
+
+
+def _series(selection: Selection) -> Iterator[Block]:
+    yield note(what_counts(selection))
+    episodes = selection.catalogue.films(selection.table.members).select_related("figures")
+    episodes = episodes.order_by("season", "episode", "pk")
+    rows = [
+        row(
+            episode.title,
+            *("" if n is None else str(n) for n in (episode.season, episode.episode)),
+            SHARE.write(episode.figures.female_share or 0),
+            spoken_length(episode.figures.female_seconds + episode.figures.male_seconds),
+        )
+        for episode in episodes
+    ]
+    yield Table(
+        "The episodes", ("Title", "Season", "Episode", SHARE.heading, "Speaking time"), rows
+    )
+    # Voices are matched within one episode only, so names alone carry a character across them.
+    appearances = defaultdict(list)
+    for episode in episodes.filter(characters__isnull=False).distinct().select_related("result"):
+        for speaker in _speakers(ReviewedFilm(episode), only_named=True):
+            appearances[value_key(speaker.name)].append(speaker)
+    speakers = [
+        max(own, key=lambda speaker: speaker.seconds)._replace(
+            seconds=sum(speaker.seconds for speaker in own),
+            lines=sum(speaker.lines for speaker in own),
+        )
+        for own in appearances.values()
+    ]
+    yield from _characters(str(episodes[0].series), speakers)
+    yield note(
+        "A character of a series is counted in those episodes in which someone has given it a name."
+    )
+
+
+def _speakers(film: ReviewedFilm, only_named: bool = False) -> list[_Speaker]:
+    return [
+        _Speaker(str(own), _VOICES.get(own.label, _OTHER), own.seconds, len(own.lines))
+        for own in film.cast
+        if own.label in SPEECH_LABELS and (own.name or not only_named)
+    ]
+
+
+def _characters(title: str, speakers: Sequence[_Speaker]) -> Iterator[Block]:
+    shown = sorted(speakers, key=lambda speaker: -speaker.seconds)[:MOST_CHARACTERS]
+    if not shown:
+        return
+    unit, word = (60, "Minutes") if shown[0].seconds > 180 else (1, "Seconds")
+    looks = {"Woman": WOMEN, "Man": MEN}
+    marks = defaultdict(list)
+    for place, speaker in enumerate(shown):
+        value = speaker.seconds / unit
+        marks[speaker.voice if speaker.voice in looks else "Other"].append(
+            Mark(place, value, 0, value)
+        )
+    yield Chart(
+        Shape.LIST,
+        f"Who speaks most in {title}",
+        f"The {len(shown)} who speak most, of {len(speakers):,}."
+        if len(shown) < len(speakers)
+        else "",
+        [speaker.name for speaker in shown],
+        [Series(voice, looks.get(voice, OTHERS), own) for voice, own in marks.items()],
+        Scale.over(f"{word} of speech", [shown[0].seconds / unit], "{:,g}".format),
+        "The model told the voices apart, and may have split or joined some.",
+    )
+    rows = [row(s.name, s.voice, spoken_length(s.seconds), f"{s.lines:,}") for s in shown]
+    yield Table(
+        f"The characters of {title}", ("Character", "Voice", "Speaking time", "Lines"), rows, (0, 1)
+    )
