@@ -22,14 +22,25 @@ from ml.media.layouts import Layout
 from ml.media.parts import ONLY_A_PART, is_a_part
 from ml.media.reading import Reading
 from ml.media.tracks import Track
+from ml.segments import Segment
 from ml.speech.detection import TrackFrames, detect_speech, find_tracks
+from ml.speech.frames import Frames
 from ml.speech.segmenter import Segmenter
 from ml.speech.system import DEFAULT, System
 from ml.systems import usual_method
+from ml.voices.embeddings import Embeddings, embed, embeddings_identity
+from ml.voices.grouping import Grouper
+from ml.voices.lines import cut_into_lines
+from ml.voices.vote import Vote, as_labelled
+from ml.voices.weights import UnavailableError
 
 # The code between frames and a result's figures.
 _RULE_SOURCES = ("speech/segmenter.py", "fusion/*.py", "voices/*.py", "*.py")
 _FIRST_PASS = 0.8  # of the work that is left, where more passes over the file follow
+_BEFORE_VOICES = 0.7  # of all the work
+
+NOT_ASKED = "It was analysed without them."
+OTHER_TRACK = "They were taken from another track than the one that is now measured."
 
 
 @dataclass(frozen=True)
@@ -43,6 +54,8 @@ class Detection:
     is_part: bool  # of a film that is in several files
     layout: Layout = Layout.AUTOMATIC
     reading: str = ""  # how streams became tracks, in sentences
+    embeddings: Embeddings | None = None  # of the original's speech
+    why_no_embeddings: str = NOT_ASKED
 
     def serves(self, settings: FusionSettings) -> bool:
         """Otherwise the file must be read again for these settings."""
@@ -50,6 +63,11 @@ class Detection:
         return settings.layout is self.layout and not further_needs(
             tracks, self.tracks, self.segmenter, settings
         )
+
+    def loses_voices(self, settings: FusionSettings) -> bool:
+        """With settings that it serves: they make another track the original."""
+        original = place(self.tracks, settings)[0].heard.track
+        return self.embeddings is not None and self.embeddings.track != original.index
 
     def combiner(self, settings: FusionSettings) -> Combiner:
         """Gives each channel's timeline, and that of every other way to fuse them."""
@@ -63,6 +81,7 @@ class Outcome(Fusion):
     frames_identity: str
     # Films with the same version were measured in the same way, but for their own settings.
     system_version: str
+    why_no_voices: str  # empty if they were looked for
 
     @property
     def identity(self) -> str:
@@ -75,11 +94,13 @@ def analyse(
     track: int | Track | None = None,
     settings: FusionSettings | None = None,
     progress: Callable[[float], None] = lambda fraction: None,
+    voices: bool = True,
 ) -> Outcome:
     """Analyses and fuses every audio track, or only `track`, counted from 0."""
     path, settings = Path(path), settings or FusionSettings(usual_method(system.name))
     reading = find_tracks(path, layout=settings.layout).only(track)
-    return conclude(detect(path, system, settings, reading, progress=progress), settings)
+    detection = detect(path, system, settings, reading, progress=progress, voices=voices)
+    return conclude(detection, settings)
 
 
 def detect(
@@ -92,6 +113,7 @@ def detect(
     progress: Callable[[float], None] = lambda fraction: None,
     subtitles: EmbeddedSubtitles | None = None,
     preview: Callable[[Track, Floats], None] = lambda track, samples: None,
+    voices: bool = True,
 ) -> Detection:
     """Hears as much of the reading's tracks as a fusion with `settings` needs.
 
@@ -104,8 +126,11 @@ def detect(
     likeliest = next(iter(wanted))
     done, step = 0.0, 1 if len(wanted) == len(tracks) else _FIRST_PASS
 
+    voices &= system.groups_voices
+    part = _BEFORE_VOICES if voices else 1
+
     def report(fraction: float) -> None:
-        progress(done + step * fraction)
+        progress(part * (done + step * fraction))
 
     def decoded(channel: Channel, samples: Floats) -> None:
         if channel == Channel(likeliest.index, Mix.MONO):
@@ -124,7 +149,7 @@ def detect(
         raise InputError(
             "No audio could be decoded: the file is damaged or cut short at its start."
         )
-    return Detection(
+    detection = Detection(
         tracks=[heard[track] for track in tracks],
         segmenter=system.segmenter,
         frames_identity=system.frames_identity,
@@ -133,20 +158,51 @@ def detect(
         layout=settings.layout,
         reading=reading.description,
     )
+    if not voices:
+        return detection
+    original = place(detection.tracks, settings)[0]
+    try:
+        embeddings = embed(
+            path, original, system.segmenter, lambda own: progress(part + (1 - part) * own)
+        )
+    except UnavailableError as error:  # the film still gets its share
+        return replace(detection, why_no_embeddings=str(error))
+    return replace(detection, embeddings=embeddings, why_no_embeddings="")
 
 
 def conclude(detection: Detection, settings: FusionSettings) -> Outcome:
-    fusion = fuse(detection.tracks, detection.declared_duration, detection.segmenter, settings)
+    embeddings, segmenter = detection.embeddings, detection.segmenter
+
+    def with_voices(segments: list[Segment], track: int, frames: Frames | None) -> list[Segment]:
+        if not embeddings or embeddings.track != track:
+            return segments
+        lines = cut_into_lines(segments, embeddings.pieces, Grouper().group(embeddings))
+        if frames is None:  # plain ROVER, whose labels are its own vote's
+            return lines
+        return Vote().label(lines, as_labelled(frames, segments), segmenter)
+
+    fusion = fuse(detection.tracks, detection.declared_duration, segmenter, settings, with_voices)
+    used = embeddings.identity if embeddings and embeddings.track == fusion.original else ""
     if detection.is_part:
         fusion = replace(fusion, cut_short=True, warnings=[*fusion.warnings, ONLY_A_PART])
-    rules = source_digest(*_RULE_SOURCES), asdict(detection.segmenter)
     return Outcome(
         **vars(fusion),
         settings=settings,
         reading=_reading(detection, fusion.original),
         frames_identity=detection.frames_identity,
-        system_version=digest(detection.frames_identity, *rules)[:8],
+        system_version=_version(detection.frames_identity, segmenter, used),
+        why_no_voices="" if used else detection.why_no_embeddings or OTHER_TRACK,
     )
+
+
+def current_version(system: System) -> str:
+    """The `system_version` that a film would get if it were analysed now."""
+    embeddings = embeddings_identity() if system.groups_voices else ""
+    return _version(system.frames_identity, system.segmenter, embeddings)
+
+
+def _version(frames: str, segmenter: Segmenter, embeddings: str) -> str:
+    return digest(frames, embeddings, source_digest(*_RULE_SOURCES), asdict(segmenter))[:8]
 
 
 def _reading(detection: Detection, original: int) -> str:

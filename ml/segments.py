@@ -32,3 +32,7 @@ class Segment:
     @property
     def duration(self) -> float:
         return self.end - self.start
+
+    @property
+    def voice_name(self) -> str:
+        return "" if self.voice is None else f"v{self.voice}"

@@ -35,6 +35,7 @@ class Totals:
     longest_without_female: float
     first_voice: str  # a label, or empty
     excluded_seconds: float = 0
+    child_seconds: float = 0  # beside the share, and left out of it
 
     @property
     def female_share(self) -> float | None:
@@ -67,6 +68,7 @@ class Totals:
             excluded_seconds=round(float(left_out.sum()), 3),
             female_seconds=seconds[Label.FEMALE],
             male_seconds=seconds[Label.MALE],
+            child_seconds=seconds[Label.CHILD],
             singing_seconds=seconds[Label.SINGING],
             doubtful_seconds=round(sum(s.duration for s in spoken if s.confidence < DOUBTFUL), 3),
             female_turns=turns.count(Label.FEMALE),

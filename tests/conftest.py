@@ -9,6 +9,7 @@ from ml.pipeline import analyse
 from ml.speech.system import prepare_default
 from tests.support.scene import SAMPLE
 from tests.support.scene.adding import add_sample
+from tests.support.speaker_model import provide_speaker_model
 
 pytest_plugins = ["tests.site"]
 
@@ -27,6 +28,7 @@ def pytest_collection_modifyitems(items):
 @pytest.fixture(scope="session", autouse=True)
 def _compiled_model():
     prepare_default()
+    provide_speaker_model()
 
 
 @pytest.fixture(scope="session")

@@ -2,7 +2,7 @@
 
 from analysis.models.accounts import Token, User
 from analysis.models.actions import Action
-from analysis.models.analyses import Analysis, ChannelResult
+from analysis.models.analyses import Analysis, ChannelResult, VoiceEmbeddings
 from analysis.models.corrections import Character, Correction
 from analysis.models.dashboards import SavedView
 from analysis.models.evaluation import Evaluation
@@ -69,5 +69,6 @@ __all__ = [
     "TrainedSystem",
     "Upload",
     "User",
+    "VoiceEmbeddings",
     "Worker",
 ]

@@ -3,6 +3,9 @@ from functools import cached_property
 from django.db import models
 
 from analysis.models.films import AudioTrack, Movie
+from ml.voices.embeddings import Embeddings
+
+BEFORE_VOICES = "It was analysed before MediaGender told voices apart."
 
 
 class Analysis(models.Model):
@@ -21,6 +24,7 @@ class Analysis(models.Model):
     declared_duration = models.FloatField(null=True)
     layout = models.CharField(max_length=20, default="automatic")
     reading = models.TextField(default="")
+    why_no_embeddings = models.TextField(db_default=BEFORE_VOICES)
     # The one field that is filled in later, for analyses from before files were read as tracks.
     is_misread = models.BooleanField(null=True, default=False)
 
@@ -34,6 +38,20 @@ class Analysis(models.Model):
     def tracks(self) -> dict[int, AudioTrack]:
         rows = AudioTrack.objects.filter(pk__in=self.channels.values("track"))
         return {row.index: row for row in rows}
+
+    def load_embeddings(self) -> Embeddings | None:
+        row = VoiceEmbeddings.objects.filter(analysis=self).first()
+        return Embeddings.from_bytes(bytes(row.data)) if row else None
+
+
+class VoiceEmbeddings(models.Model):
+    """In a table of their own, so that no page or export reads them by accident."""
+
+    analysis = models.OneToOneField(Analysis, models.CASCADE, primary_key=True, related_name="+")
+    data = models.BinaryField()  # `Embeddings.to_bytes`
+
+    def __str__(self) -> str:
+        return f"Embeddings of analysis {self.pk}"
 
 
 class ChannelResult(models.Model):

@@ -3,7 +3,7 @@ from typing import Any
 
 from django.db import models
 
-from analysis.models.analyses import Analysis
+from analysis.models.analyses import BEFORE_VOICES, Analysis
 from analysis.models.fields import RecordsField
 from analysis.models.films import AudioTrack
 from analysis.models.segments import StoredSegment
@@ -11,7 +11,9 @@ from ml.formats.writers import speech_only
 from ml.media.tracks import Track
 from ml.scoring.confusion import ratio
 from ml.segments import Segment
+from ml.systems import SYSTEMS
 from ml.timeline import without
+from ml.voices.embeddings import Embeddings
 
 
 class StoredTotals(models.Model):
@@ -21,6 +23,7 @@ class StoredTotals(models.Model):
     female_share = models.FloatField(null=True, help_text="Empty when no speech was found.")
     female_seconds = models.FloatField()
     male_seconds = models.FloatField()
+    child_seconds = models.FloatField(db_default=0)
     singing_seconds = models.FloatField()
     doubtful_seconds = models.FloatField()
     female_turns = models.PositiveIntegerField()
@@ -43,9 +46,8 @@ class StoredTotals(models.Model):
     @property
     def no_speech_seconds(self) -> float:
         """Singing included."""
-        return max(
-            0, self.duration - self.excluded_seconds - self.female_seconds - self.male_seconds
-        )
+        spoken = self.female_seconds + self.male_seconds + self.child_seconds
+        return max(0, self.duration - self.excluded_seconds - spoken)
 
 
 class Result(StoredTotals):
@@ -62,6 +64,9 @@ class Result(StoredTotals):
     cut_short = models.BooleanField()
     warnings = models.JSONField()
     reading = models.TextField(default="", help_text="How the file was read, in sentences.")
+    why_no_voices = models.TextField(
+        db_default=BEFORE_VOICES, help_text="Empty if they were looked for."
+    )
     rival_tracks = models.JSONField(default=list, help_text="Other readings, with other shares.")
 
     original_share = models.FloatField(null=True, help_text="From the original's mono mix alone.")
@@ -84,6 +89,15 @@ class Result(StoredTotals):
     @property
     def system_label(self) -> str:
         return f"{self.analysis.system} {self.system_version}"
+
+    @property
+    def could_have_voices(self) -> bool:
+        return self.analysis.system not in SYSTEMS or SYSTEMS[self.analysis.system].groups_voices
+
+    @property
+    def embeddings(self) -> Embeddings | None:
+        """Those that its voices were grouped from."""
+        return None if self.why_no_voices else self.analysis.load_embeddings()
 
     def counted(self, segments: Sequence[Segment]) -> list[Segment]:
         """Without the spans that the user has excluded."""

@@ -11,7 +11,7 @@ from django.shortcuts import redirect, render
 from django.utils.http import content_disposition_header, url_has_allowed_host_and_scheme
 
 from analysis.models import User
-from ml.formats.writers import FORMATS
+from ml.formats.writers import FORMATS, Format
 from ml.segments import Segment
 
 
@@ -41,10 +41,12 @@ def file_name(words: str) -> str:
     return re.sub(r'[\x00-\x1f<>:"/\\|?*]', " ", words)[:120].strip(" .") or "MediaGender"
 
 
-def download_segments(segments: Sequence[Segment], name: str, extension: str) -> HttpResponse:
-    if extension not in FORMATS:
+def download_segments(
+    segments: Sequence[Segment], name: str, extension: str, formats: dict[str, Format] = FORMATS
+) -> HttpResponse:
+    if extension not in formats:
         raise Http404
-    text = FORMATS[extension].write(segments, name)
+    text = formats[extension].write(segments, name)
     return as_download(HttpResponse(text, "text/plain; charset=utf-8"), f"{name}.{extension}")
 
 

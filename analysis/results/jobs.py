@@ -4,6 +4,7 @@ from dataclasses import asdict
 
 from django.db import transaction
 
+from analysis import storage
 from analysis.jobs.kinds import Kind, every_sweep
 from analysis.models import Job, Movie
 from analysis.models.jobs import Queue, State
@@ -15,6 +16,7 @@ from analysis.results.systems import system_named
 from ml.errors import InputError
 from ml.fusion.settings import FusionSettings
 from ml.hashes import digest
+from ml.pipeline import Detection
 from ml.speech.system import DEFAULT
 
 ANALYSIS = Kind("analysis", "Analysing", analyse, Queue.ANALYSES)
@@ -60,7 +62,7 @@ def change_fusion(movie: Movie, wanted: FusionSettings) -> bool:
     differs = digest(asdict(wanted)) != digest(asdict(stored))
     if not differs:
         movie.jobs.filter(subject=subject).exclude(state=State.DONE).delete()
-    elif detection_of(analysis).serves(wanted):
+    elif _needs_no_media(movie, detection_of(analysis), wanted):
         FUSION.restart(subject, movie, analysis_id=analysis.pk)
     elif movie.file:
         ANALYSIS.restart(subject, movie, system=analysis.system, for_comparison=False)
@@ -68,6 +70,13 @@ def change_fusion(movie: Movie, wanted: FusionSettings) -> bool:
         raise InputError("This choice needs the film's media. Add its file again first.")
     Movie.objects.filter(pk=movie.pk).update(fusion_settings=asdict(wanted))
     return differs
+
+
+def _needs_no_media(movie: Movie, detection: Detection, wanted: FusionSettings) -> bool:
+    """Another original has other voices. Without the media, its result goes without them."""
+    return detection.serves(wanted) and not (
+        detection.loses_voices(wanted) and storage.size_of(movie.file)
+    )
 
 
 @every_sweep

@@ -4,7 +4,15 @@ import importlib.metadata
 from dataclasses import asdict
 
 from analysis.films.jobs import ask_for_previews, outdate_preview
-from analysis.models import Analysis, ChannelResult, ChannelVerdict, Movie, Prediction, Result
+from analysis.models import (
+    Analysis,
+    ChannelResult,
+    ChannelVerdict,
+    Movie,
+    Prediction,
+    Result,
+    VoiceEmbeddings,
+)
 from analysis.results.figures import store_figures
 from ml.channels import Mix
 from ml.media.layouts import Layout
@@ -35,7 +43,10 @@ def store_analysis(
         declared_duration=detection.declared_duration,
         layout=detection.layout,
         reading=detection.reading,
+        why_no_embeddings=detection.why_no_embeddings,
     )
+    if detection.embeddings:
+        VoiceEmbeddings.objects.create(analysis=analysis, data=detection.embeddings.to_bytes())
     rows = {row.as_track(): row for row in movie.tracks.all()}
     for new in (own.track for own in detection.tracks if own.track not in rows):
         rows[new] = movie.tracks.create(**asdict(new))
@@ -68,6 +79,8 @@ def detection_of(analysis: Analysis) -> Detection:
         is_part=is_a_part(analysis.movie.file_name, analysis.movie.size),
         layout=Layout(analysis.layout),
         reading=analysis.reading,
+        embeddings=analysis.load_embeddings(),
+        why_no_embeddings=analysis.why_no_embeddings,
     )
 
 
@@ -90,6 +103,7 @@ def store_result(analysis: Analysis, outcome: Outcome) -> Result:
         cut_short=outcome.cut_short,
         warnings=outcome.warnings,
         reading=outcome.reading,
+        why_no_voices=outcome.why_no_voices,
         rival_tracks=outcome.rivals,
         stratum_seconds=strata.seconds_by_name,
         female_share=outcome.totals.female_share,

@@ -22,6 +22,7 @@ from analysis.results.jobs import ANALYSIS, change_fusion, start_analysis
 from analysis.results.shortcuts import analysed_film
 from analysis.spotchecks.listening import checked_film
 from ml.errors import InputError
+from ml.formats.writers import AUTOMATIC_FORMATS, FORMATS
 from ml.fusion.settings import FusionSettings, Method
 
 
@@ -120,7 +121,8 @@ def segments(request: HttpRequest, pk: int, extension: str) -> HttpResponse:
     movie = analysed_film(pk)
     reviewed = "reviewed" in request.GET
     name = PurePath(movie.file_name).stem + "-reviewed" * reviewed
-    return download_segments(speech_of(movie, reviewed), name, extension)
+    formats = FORMATS if reviewed else AUTOMATIC_FORMATS
+    return download_segments(speech_of(movie, reviewed), name, extension, formats)
 
 
 @allow(post=ANNOTATOR)

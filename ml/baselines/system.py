@@ -29,6 +29,8 @@ MASKING = Segmenter(
 
 
 class PaperSystem(System):
+    groups_voices = False  # the papers do not
+
     @cached_property
     def model(self) -> WindowModel:
         from ml.baselines.model import PaperModel  # which loads torch

@@ -23,8 +23,8 @@ class Line:
 
     @classmethod
     def of(cls, segment: Segment) -> Line:
-        voice = "" if segment.voice is None else f"v{segment.voice}"
-        return cls(segment.start, segment.end, segment.label, voice, segment)
+
+        return cls(segment.start, segment.end, segment.label, segment.voice_name, segment)
 
     @property
     def duration(self) -> float:

@@ -14,6 +14,10 @@ def summary(fusion: Outcome) -> dict[str, Any]:
         "original_track": fusion.original,
         "original_share": fusion.original_totals.female_share,
         "reading": fusion.reading,
+        "voices": None
+        if fusion.why_no_voices
+        else len({s.voice for s in fusion.segments} - {None}),
+        "why_no_voices": fusion.why_no_voices,
         "rival_tracks": fusion.rivals,
         "cut_short": fusion.cut_short,
         "warnings": fusion.warnings,

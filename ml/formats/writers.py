@@ -6,18 +6,25 @@ from typing import NamedTuple
 from xml.etree import ElementTree
 from xml.etree.ElementTree import SubElement
 
-from ml.segments import GENDERS, SPEECH_LABELS, Label, Segment
+from ml.segments import SPEECH_LABELS, Label, Segment
 from ml.timeline import flattened
 
 
 def speech_only(segments: Sequence[Segment]) -> list[Segment]:
     """Predictions are exported without singing, so that their rows add up to speaking time."""
-    return [segment for segment in segments if segment.label in GENDERS]
+    return [segment for segment in segments if segment.label in SPEECH_LABELS]
 
 
 def write_csv(segments: Sequence[Segment], name: str = "") -> str:
     rows = (f"{s.start:.3f},{s.end:.3f},{s.label},{s.confidence:.4f}\n" for s in segments)
     return "start,end,label,confidence\n" + "".join(rows)
+
+
+def write_lines(lines: Sequence[Segment], name: str = "") -> str:
+    """The CSV, with each line's voice in a last column."""
+    voices = ["voice", *(line.voice_name for line in lines)]
+    rows = zip(write_csv(lines).splitlines(), voices, strict=True)
+    return "".join(f"{row},{voice}\n" for row, voice in rows)
 
 
 def write_rttm(segments: Sequence[Segment], name: str) -> str:
@@ -101,3 +108,4 @@ FORMATS = {  # by file extension
     "txt": Format("Audacity labels", write_audacity),
     "srt": Format("SubRip", write_subrip),
 }
+AUTOMATIC_FORMATS = FORMATS | {"csv": Format("CSV", write_lines)}  # for what the model found

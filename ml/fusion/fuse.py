@@ -1,6 +1,6 @@
 """Fuses the heard tracks of one film into its result. Needs no audio."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 
 import numpy as np
@@ -17,9 +17,13 @@ from ml.fusion.roles import Role, ranked, says_dub, tagged_role
 from ml.fusion.settings import FusionSettings
 from ml.segments import GENDERS, Segment
 from ml.speech.detection import TrackFrames
+from ml.speech.frames import Frames
 from ml.speech.segmenter import Segmenter
 from ml.timeline import CODES, label_codes, pieces, spans_of
 from ml.totals import Totals
+
+# A later stage's say on the fused segments, given the original's number and the fused frames.
+Refinement = Callable[[list[Segment], int, Frames | None], list[Segment]]
 
 NOTABLE = 0.02  # between the shares that two readings of a file give
 
@@ -60,13 +64,15 @@ def fuse(
     declared_duration: float | None,
     segmenter: Segmenter,
     settings: FusionSettings = FusionSettings(),
+    refine: Refinement = lambda segments, track, frames: segments,
 ) -> Fusion:
     duration = round(max(track.coverage.end for track in heard), 3)
     placed = place(heard, settings)
     original = placed[0]
     combiner = Combiner(placed, segmenter)
     timelines, used = combiner.timelines, combiner.channels(settings.method)
-    segments = combiner.combine(settings)
+    frames = combiner.combined_frames(settings.method)
+    segments = refine(combiner.combine(settings), original.heard.track.index, frames)
 
     def totals(timeline: list[Segment]) -> Totals:
         return Totals.of(timeline, duration, settings.excluded_spans)

@@ -48,8 +48,8 @@ def find_tracks(path: Path, layout: Layout = Layout.AUTOMATIC) -> Reading:
 
 
 def _find_speech(samples: Floats) -> Mask:
-    with ThreadPoolExecutor(_threads()) as pool:
-        runner = DEFAULT.runner(pool, 4 * _threads())
+    with ThreadPoolExecutor(thread_count()) as pool:
+        runner = DEFAULT.runner(pool, 4 * thread_count())
         runner.feed(samples)
         return DEFAULT.segmenter.speech(runner.finish())
 
@@ -74,8 +74,8 @@ def detect_speech(
         if mask is not None
     }
     decoder = Decoder(path, info, wanted, subtitles=subtitles, spans=spans)
-    with ThreadPoolExecutor(_threads()) as pool:
-        backlog = 1 + 4 * _threads() // len(masks)
+    with ThreadPoolExecutor(thread_count()) as pool:
+        backlog = 1 + 4 * thread_count() // len(masks)
         runners = {channel: system.runner(pool, backlog) for channel in masks}
         counts = dict.fromkeys(masks, 0)  # of samples so far
         for channel, samples in decoder:
@@ -105,5 +105,5 @@ def _chosen(samples: Floats, start: int, mask: Mask | None) -> Floats:
     return samples[: len(keep)][keep]
 
 
-def _threads() -> int:
+def thread_count() -> int:
     return min(os.process_cpu_count() or 1, MAX_THREADS)

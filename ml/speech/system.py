@@ -4,7 +4,7 @@ from concurrent.futures import Executor
 from dataclasses import dataclass
 from functools import cached_property
 from pathlib import Path
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, ClassVar
 
 from ml.arrays import Floats
 from ml.hashes import digest, sha256_of, source_digest
@@ -28,6 +28,7 @@ class System:
     name: str
     weights: Path
     description: str = ""
+    groups_voices: ClassVar[bool] = True
 
     @cached_property
     def model_hash(self) -> str:

@@ -10,10 +10,10 @@ from django.core.management import BaseCommand, CommandError, call_command
 from analysis.results.systems import system_named
 from ml.errors import InputError
 from ml.formats.summary import summary
-from ml.formats.writers import speech_only, write_csv
+from ml.formats.writers import speech_only, write_lines
 from ml.fusion.settings import FusionSettings, Method
 from ml.media.layouts import Layout
-from ml.pipeline import analyse
+from ml.pipeline import NOT_ASKED, analyse
 from ml.speech.system import System
 from ml.systems import SYSTEMS, from_file, usual_method
 
@@ -42,6 +42,11 @@ class Command(BaseCommand):
         )
         parser.add_argument(
             "--every-channel", action="store_true", help="analyse a long film's dubs whole"
+        )
+        parser.add_argument(
+            "--no-voices",
+            action="store_true",
+            help="do not tell speakers apart: faster, and less accurate",
         )
 
     def handle(self, *args: Any, files: list[Path], out: Path, **options: Any) -> None:
@@ -74,7 +79,7 @@ class Command(BaseCommand):
             layout=Layout(options["layout"]),
             every_channel=options["every_channel"],
         )
-        fusion = analyse(file, system, options["track"], settings)
+        fusion = analyse(file, system, options["track"], settings, voices=not options["no_voices"])
         about = {
             "file": file.name,
             "system": system.name,
@@ -83,13 +88,15 @@ class Command(BaseCommand):
             "frames_identity": fusion.frames_identity,
             "result_identity": fusion.identity,
         }
-        (out / f"{stem}.csv").write_text(write_csv(speech_only(fusion.segments)))
+        (out / f"{stem}.csv").write_text(write_lines(speech_only(fusion.segments)))
         (out / f"{stem}.json").write_text(json.dumps(about | summary(fusion), indent=2) + "\n")
         share = fusion.totals.female_share
         verdict = "no speech found" if share is None else f"women's share {share:.1%}"
         self.stdout.write(
             f"{file}: {verdict}" + (f" (written as {stem}.csv)" if stem != file.stem else "")
         )
+        if fusion.why_no_voices not in ("", NOT_ASKED):
+            self.stderr.write(f"{file}: warning: It has no voices. {fusion.why_no_voices}")
         for warning in fusion.warnings:
             self.stderr.write(f"{file}: warning: {warning}")
 

@@ -38,7 +38,7 @@ class Command(BaseCommand):
         parser.add_argument(
             "--split", choices=["test", "dev"], default="test", help="tune on dev only"
         )
-        parser.add_argument("--no-peer", action="store_true", help="leave inaSpeechSegmenter out")
+        parser.add_argument("--no-peer", action="store_true", help="leave the peer out")
         parser.add_argument("--record", action="store_true", help="make this run the baseline")
 
     def handle(self, *args: Any, name: str, corpus: Path, **options: Any) -> None:
@@ -47,7 +47,9 @@ class Command(BaseCommand):
         from benchmarks.bench import Bench
         from benchmarks.targets import Baselines
         from ml.training.corpus import Corpus
+        from tests.support.speaker_model import provide_speaker_model
 
+        provide_speaker_model()
         try:
             bench = Bench(
                 Corpus(corpus, settings.WORK_DIR), options["split"], not options["no_peer"]

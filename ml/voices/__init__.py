@@ -1,0 +1,1 @@
+"""Who speaks when: speech is cut into pieces, embedded, and grouped into voices."""
