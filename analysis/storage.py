@@ -37,6 +37,11 @@ def film_name(key: uuid.UUID) -> str:
     return f"films/{key.hex}"
 
 
+def joined_name(movie_id: int) -> str:
+    """Of the sound of a film in parts, which every analysis writes anew."""
+    return f"films/joined-{movie_id}"
+
+
 def preview_names(sha256: str | None) -> tuple[str, str]:
     """Of the sound, and of its waveform."""
     return f"previews/{sha256}.m4a", f"previews/{sha256}.peaks"

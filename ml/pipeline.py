@@ -109,7 +109,7 @@ def detect(
     settings: FusionSettings = FusionSettings(),
     reading: Reading | None = None,
     *,
-    name: str = "",
+    is_part: bool | None = None,
     progress: Callable[[float], None] = lambda fraction: None,
     subtitles: EmbeddedSubtitles | None = None,
     preview: Callable[[Track, Floats], None] = lambda track, samples: None,
@@ -117,7 +117,7 @@ def detect(
 ) -> Detection:
     """Hears as much of the reading's tracks as a fusion with `settings` needs.
 
-    `name` is the user's own for a file that is stored under another. `preview` is given the mono
+    Without `is_part`, the file's name says whether it is only a part. `preview` is given the mono
     mix of the likeliest original as it is decoded.
     """
     reading = reading or find_tracks(path, layout=settings.layout)
@@ -154,7 +154,7 @@ def detect(
         segmenter=system.segmenter,
         frames_identity=system.frames_identity,
         declared_duration=info.declared_duration,
-        is_part=is_a_part(name or path.name, path.stat().st_size),
+        is_part=is_a_part(path.name, path.stat().st_size) if is_part is None else is_part,
         layout=settings.layout,
         reading=reading.description,
     )

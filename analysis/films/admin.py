@@ -3,12 +3,15 @@ from typing import Any
 from django.contrib import admin
 from django.http import HttpRequest
 
+from analysis.films.details import LABELS, set_details
+from analysis.films.vocabulary import LISTS
 from analysis.models import Collection, Field, Genre, Movie
+from analysis.models.films import Source
 
 
 @admin.register(Collection, Field, Genre)
 class NamedAdmin(admin.ModelAdmin):
-    search_fields = ["name"]
+    search_fields = fields = ["name"]
 
 
 @admin.register(Movie)
@@ -29,4 +32,8 @@ class MovieAdmin(admin.ModelAdmin):
 
     def save_model(self, request: HttpRequest, obj: Movie, form: Any, change: bool) -> None:
         # Only what was changed here: workers write the other fields.
-        obj.save(update_fields=set(form.changed_data) - set(self.autocomplete_fields))
+        obj.save(update_fields=set(form.changed_data) - LABELS.keys())
+        wanted = {key: form.cleaned_data[key] for key in form.changed_data if key in LABELS}
+        wanted |= {key: list(map(str, wanted[key])) for key in LISTS if key in wanted}
+        wanted |= {"series": str(obj.series or "")} if "series" in wanted else {}
+        set_details(obj, wanted, Source.PERSON)

@@ -5,6 +5,7 @@ from django.db.models.functions import Abs
 from django.db.models.lookups import GreaterThan, LessThan
 
 from analysis.models import Movie
+from analysis.models.films import FileState
 from analysis.sample import SAMPLE_HASHES
 
 _SPEECH = F("figures__female_seconds") + F("figures__male_seconds")
@@ -39,6 +40,8 @@ FLAGS = {
     "edition": ("Another edition", Q(edition_of__isnull=False)),
     "sample": ("Synthetic sample", Q(sha256__in=SAMPLE_HASHES)),
     "no_media": ("No media", Q(file="")),
+    "missing": ("File is missing", Q(file_state=FileState.MISSING)),
+    "changed": ("Figure is of an earlier file", Q(file_state=FileState.CHANGED)),
     "no_result": ("", ~_HAS_RESULT),  # its state says so already
 }
 

@@ -1,59 +1,85 @@
+from collections.abc import Iterable
 from typing import Any
 
 from django import forms
-from django.db.models import Q
 
-from analysis.models import Genre, Movie
+from analysis.films.details import LABELS, Details, blank, details_of, set_details
+from analysis.films.vocabulary import LISTS, Vocabulary
+from analysis.models import Movie
+from analysis.models.films import Source
 from analysis.pages.stale_forms import RefusesStale
 from ml.errors import InputError
-from ml.formats.film_sheet import split_genres
+from ml.formats.field_values import Kind
+from ml.formats.film_cells import detail_reader, field_reader
+
+_HINTS = {
+    Kind.CHOICES.value: "Put commas between several.",
+    Kind.DATE.value: "Write it like 2020-12-31.",
+}
+
+
+def read_typed(key: str, text: str, vocabulary: Vocabulary) -> Any:
+    """The value of a detail, read from what a person typed as it would be from a sheet's cell."""
+    if not (text := text.strip()):
+        return blank(key)
+    if field := vocabulary.field(key):
+        return field_reader(field.kind, [text], vocabulary.spellings(key).keys())(text)
+    return detail_reader(key, vocabulary.spellings(key).keys() if key in LISTS else ())(text)
+
+
+def as_typed(values: Iterable[str]) -> str:
+    values = list(values)
+    return ("; " if any("," in value or "/" in value for value in values) else ", ").join(values)
 
 
 class FilmForm(RefusesStale, forms.ModelForm):
+    """What a person changes here is never overwritten by a sheet or a file's name."""
+
     genre_names = forms.CharField(
-        label="Genres",
-        required=False,
-        max_length=1000,
-        help_text="Separated by commas: Drama, Comedy",
+        label="Genres", required=False, max_length=1000, help_text=_HINTS[Kind.CHOICES]
     )
-    field_order = ["title", "year", "genre_names"]
+    series_name = forms.CharField(
+        label="Series", required=False, max_length=300, help_text="Only for an episode."
+    )
+    field_order = ["title", "year", "genre_names", "imdb_id", "series_name", "season", "episode"]
 
     class Meta:
         model = Movie
         fields = [
-            "title",
-            "year",
-            "imdb_id",
-            "series",
-            "stated_minutes",
-            "edition_of",
-            "is_dub",
-            "notes",
+            *("title", "year", "imdb_id", "season", "episode"),
+            *("stated_minutes", "is_dub", "notes"),
         ]
         widgets = {"notes": forms.Textarea({"rows": 3})}
 
     def __init__(self, *args: Any, **kwargs: Any) -> None:
         super().__init__(*args, **kwargs)
-        self.initial["genre_names"] = ", ".join(map(str, self.instance.genres.all()))
-        # A list of the whole library would be endless, and editions share a title or a year.
-        film = self.instance
-        alike = Q(title__istartswith=film.title[:4]) | Q(pk=film.edition_of_id)
-        alike |= Q(year=film.year) if film.year else Q()
-        candidates = (
-            Movie.objects.filter(alike, edition_of=None).exclude(pk=film.pk).order_by("title")
-        )
-        edition_of: Any = self.fields["edition_of"]
-        edition_of.queryset = candidates.none() if film.editions.exists() else candidates
-        edition_of.label_from_instance = lambda other: f"{other}: {other.file_name}"
+        self._vocabulary, details = Vocabulary(), details_of(self.instance)
+        self._keys = {"genre_names": "genres", "series_name": "series"}
+        self.initial |= {
+            "genre_names": as_typed(details["genres"]),
+            "series_name": details["series"],
+        }
+        for key, field in self._vocabulary.fields.items():
+            # A page that was opened before a sheet brought this field says nothing about it.
+            if not self.is_bound or key in self.data:
+                hint = _HINTS.get(field.kind, "")
+                self.fields[key] = forms.CharField(label=field.name, required=False, help_text=hint)
+                self.initial[key], self._keys[key] = as_typed(details.get(key, [])), key
+        self._wanted: Details = {}
 
-    def clean_genre_names(self) -> tuple[str, ...]:
-        try:
-            return split_genres(self.cleaned_data["genre_names"])
-        except InputError as error:
-            raise forms.ValidationError(str(error)) from error
+    def clean(self) -> None:
+        super().clean()
+        for name in (name for name in self.changed_data if name in self.cleaned_data):
+            if key := self._keys.get(name):
+                try:
+                    self._wanted[key] = read_typed(key, self.cleaned_data[name], self._vocabulary)
+                except InputError as error:
+                    self.add_error(name, str(error))
+            elif name in LABELS:
+                self._wanted[name] = self.cleaned_data[name]
 
     def save(self, commit: bool = True) -> Movie:
         # Only these fields: a worker may have given the film its result since it was loaded.
-        self.instance.save(update_fields=self.Meta.fields)
-        self.instance.genres.set(Genre.named(name) for name in self.cleaned_data["genre_names"])
+        self.instance.save(update_fields=["is_dub", "notes"])
+        set_details(self.instance, self._wanted, Source.PERSON, vocabulary=self._vocabulary)
         return self.instance

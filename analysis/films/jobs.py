@@ -78,7 +78,7 @@ def _move_to_bucket(job: RunningJob, file: str) -> None:
         with job.finishing():
             wake(Queue.ANALYSES)
     finally:
-        if not Movie.objects.filter(file=file).exists():  # gone meanwhile
+        if not Movie.objects.filter(Q(file=file) | Q(parts__file=file)).exists():  # gone meanwhile
             storage.delete(file)
 
 

@@ -45,7 +45,7 @@ def peaks(request: HttpRequest, pk: int) -> HttpResponseBase:
 def picture(request: HttpRequest, pk: int, start: int, end: int) -> HttpResponse:
     """Times are in milliseconds."""
     movie = get_object_or_404(Movie.objects.exclude(video_codec=""), pk=pk)
-    if not storage.exists(movie.file) or start > 1000 * MAX_SECONDS:
+    if not storage.exists(movie.sound_file) or start > 1000 * MAX_SECONDS:
         raise Http404
     clip = cut_picture(movie.path, start / 1000, min(end / 1000, start / 1000 + LONGEST_CLIP))
     return HttpResponse(clip, "video/webm")

@@ -1,6 +1,7 @@
 """What a file's name and tags say about its film."""
 
 import re
+import unicodedata
 from pathlib import PurePath
 
 from django.utils import timezone
@@ -13,6 +14,9 @@ _TECHNICAL = re.compile(
 _EDITION = re.compile(
     r"(?i)[ -]+((director'?s|final) cut|(extended|theatrical)( cut| edition)?|remastered|unrated)$"
 )
+_IDS = re.compile(
+    r"(?i)[\[{]((imdb|tmdb|tvdb)(id)?-|edition-|tt\d)[^\]}]*[\]}]"
+)  # as Plex has them
 _EPISODE = re.compile(r"(?i)\bs\d+ ?e\d+")
 _PART = re.compile(r"(?i)\b(cd|dis[ck]|part|vol) ?\d+")
 _YEAR = re.compile(r"(?<=.)( | ?[(\[])((?:18|19|20)\d\d)\b[)\]]?")
@@ -37,7 +41,8 @@ def suggest(
 
 def _read(name: str) -> tuple[str, int | None]:
     """Words that may tell two films apart are kept: namesakes of one year count as editions."""
-    plain = " ".join(re.sub(r"[_]" if " " in name else r"[._]", " ", name[:300]).split())
+    name = unicodedata.normalize("NFC", _IDS.sub("", name[:300])).strip()
+    plain = " ".join(re.sub(r"[_]" if " " in name else r"[._]", " ", name).split())
     if _EPISODE.search(plain):
         return plain, None
     words = _TECHNICAL.sub("", plain)

@@ -1,9 +1,8 @@
 """Reading a folder and a sheet takes as long as the drive is large, so a worker does it."""
 
-from pathlib import Path
-from typing import Any
+from datetime import timedelta
 
-from django.urls import reverse
+from django.utils import timezone
 
 from analysis.intake import uploads
 from analysis.intake.folders import allowed_roots
@@ -11,27 +10,54 @@ from analysis.intake.plan import Plan
 from analysis.intake.report import report_of
 from analysis.jobs.kinds import Kind, every_sweep
 from analysis.jobs.running import RunningJob
-from analysis.models import User
-from ml.formats.film_sheet import SheetRow
-from ml.records import from_mapping
+from analysis.models import Intake, Job
+from ml.errors import InputError
+
+ADDING = "intake"  # one subject for all, since two at once would each find the same films new
+KEPT_FOR = timedelta(days=30)
 
 every_sweep(uploads.discard_abandoned)
 
 
-def _take_in(
-    job: RunningJob, folder: str, rows: list[dict[str, Any]], user_id: int, confirmed: bool
-) -> None:
-    plan = Plan.of(
-        Path(folder) if folder else None,
-        [from_mapping(SheetRow, row) for row in rows],
-        allowed_roots(),
-        User.objects.filter(pk=user_id).first(),
-    )
-    if confirmed:
-        job.report(0.5)
+@every_sweep
+def discard_old_intakes() -> None:
+    Intake.objects.filter(created__lt=timezone.now() - KEPT_FOR).delete()
+
+
+def _take_in(job: RunningJob, intake_id: int, is_confirmed: bool, anywhere: bool = False) -> None:
+    if not (intake := Intake.objects.filter(pk=intake_id).first()):
+        raise InputError("This is too old to go on with. Add the folder or the sheet again.")
+    plan = Plan(intake, None if anywhere else allowed_roots(), job.report)
+    if is_confirmed:
         plan.carry_out()
+    else:
+        plan.preview()
+    intake.report, intake.is_done = report_of(plan), is_confirmed
     with job.finishing() as done:
-        done |= report_of(plan) | {"next": reverse("intake-report", args=[job.pk])}
+        intake.save(update_fields=["report", "is_done"])
+        done["next"] = intake.get_absolute_url()
 
 
 INTAKE = Kind("intake", "Reading the folder and the sheet", _take_in)
+
+
+def start_preview(intake: Intake) -> None:
+    INTAKE.restart(_previewing(intake), str(intake), intake_id=intake.pk, is_confirmed=False)
+
+
+def start_adding(intake: Intake, anywhere: bool = False) -> Job | None:
+    """None while another is being added. `anywhere` lifts the limit to allowed folders."""
+    Job.objects.filter(subject=_previewing(intake)).delete()
+    return INTAKE.start(
+        ADDING, str(intake), intake_id=intake.pk, is_confirmed=True, anywhere=anywhere
+    )
+
+
+def job_of(intake: Intake) -> Job | None:
+    return (
+        Job.objects.filter(kind=INTAKE.name, arguments__intake_id=intake.pk).order_by("pk").last()
+    )
+
+
+def _previewing(intake: Intake) -> str:
+    return f"intake preview {intake.pk}"

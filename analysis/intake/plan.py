@@ -1,182 +1,122 @@
-"""What an intake would do. The dry run shows the plan, and the real run carries it out."""
+"""What an intake would do. The preview shows the plan, and the real run carries it out."""
 
-import re
-from dataclasses import dataclass, field, replace
-from pathlib import Path, PureWindowsPath
+from collections.abc import Callable
+from pathlib import Path
 
-from django.db import transaction
+from analysis.films.details import with_details
+from analysis.films.parts import FilmFile
+from analysis.films.removal import delete_film, forget_files
+from analysis.intake.adding import admit, path_of, read_files, update_files
+from analysis.intake.choices import Choices, is_chosen
+from analysis.intake.drive import Drive, Update, compare
+from analysis.intake.entries import Entry
+from analysis.intake.folders import attach_subtitles
+from analysis.intake.sheets import SheetPlan
+from analysis.intake.waiting import WaitingRows
+from analysis.models import Intake, KnownHash, Movie, Subtitle
+from analysis.models.films import FileState
+from ml.errors import InputError
+from ml.records import from_mapping
 
-from analysis import storage
-from analysis.films.editions import link_edition
-from analysis.intake.adding import admit, new_film, row_waiting_for
-from analysis.intake.copies import same_film
-from analysis.intake.extras import extras_among
-from analysis.intake.folders import attach_subtitles, find_films
-from analysis.intake.matching import FilmIndex, Found
-from analysis.models import Field, Genre, Movie, Series, User
-from analysis.results.jobs import start_analysis
-from ml.formats.film_sheet import SheetRow
-from ml.hashes import sha256_of
-from ml.words import title_key
 
-
-@dataclass
 class Plan:
-    new: list[Movie] = field(default_factory=list)
-    known: list[Movie] = field(default_factory=list)
-    moved: list[Movie] = field(default_factory=list)
-    changed: list[Movie] = field(default_factory=list)  # known films whose file is another now
-    extras: list[Path] = field(default_factory=list)
-    subtitles: list[tuple[Movie, list[Path]]] = field(default_factory=list)
-    problems: list[str] = field(default_factory=list)
-    matches: list[tuple[SheetRow, Found]] = field(default_factory=list)
-    misses: list[SheetRow] = field(default_factory=list)  # rows with no film: gaps in coverage
-    conflicts: list[tuple[SheetRow, str]] = field(default_factory=list)
-    unlisted: list[Movie] = field(default_factory=list)  # the folder's films that have no row
+    def __init__(
+        self,
+        intake: Intake,
+        roots: list[Path] | None,
+        progress: Callable[[float], None] = lambda fraction: None,
+    ) -> None:
+        self.intake, self._progress = intake, progress
+        self.choices = from_mapping(Choices, intake.choices)
+        self.drive: Drive | None = None
+        self.sheet: SheetPlan | None = None
+        self.film_ids: list[int] = []  # of the folder's films, once they are in the library
+        if intake.folder:
+            films = list(Movie.objects.prefetch_related("parts").order_by("pk"))
+            self.drive = compare(Path(intake.folder), roots, films, lambda f: progress(f / 2))
+        waiting = WaitingRows()
+        self.new = [
+            (files, read := read_files(files), waiting.take(files[0].file_name, read))
+            for files in (self.drive.new if self.drive else ())
+        ]
 
-    @classmethod
-    def of(
-        cls, folder: Path | None, rows: list[SheetRow], roots: list[Path] | None, user: User | None
-    ) -> Plan:
-        plan, films = cls(), list(Movie.objects.all())
-        if folder:
-            plan._add_folder(folder, roots, films, user)
-        plan._match(rows, [*films, *(movie for movie in plan.new if not movie.pk)])
-        return plan
+    def preview(self) -> None:
+        if self.intake.sheet_name:
+            self.sheet = self._plan_sheet(self._films_afterwards())
 
     def carry_out(self) -> None:
         """Film by film, so that workers are not locked out. Running it again finishes the job."""
-        for movie in self.new:
-            admit(movie)
-        for movie in self.moved:
-            movie.save(update_fields=["file"])
-        for movie in self.changed:
-            if start_analysis(movie):
-                movie.save(update_fields=["size"])
-        for movie, paths in self.subtitles:
-            self.problems += attach_subtitles(movie, paths)
-        for row, found in self.matches:
-            for movie in found.films:
-                _describe(movie, row)
-        for row in self.misses:
-            name = PureWindowsPath(row.file).name[-255:]
-            _describe(
-                Movie.objects.create(title=row.title or name or row.imdb_id, file_name=name), row
-            )
-        for movie in sorted(
-            (m for _, found in self.matches for m in found.films), key=lambda m: m.pk
-        ):
-            link_edition(Movie.objects.get(pk=movie.pk))
+        if self.intake.sheet_name and (fault := SheetPlan.fault_in(self.intake, self.choices)):
+            raise InputError(f"{fault} Nothing was changed. The preview shows how each is read.")
+        if self.drive:
+            self._follow_drive(self.drive)
+        if self.intake.sheet_name:
+            self.sheet = self._plan_sheet([Entry.of(film) for film in _library()])
+            self.sheet.carry_out(lambda fraction: self._progress(0.75 + fraction / 4))
 
-    def _add_folder(
-        self, folder: Path, roots: list[Path] | None, films: list[Movie], user: User | None
-    ) -> None:
-        paths, self.problems = find_films(folder, roots)
-        by_path = {movie.file: movie for movie in films}
-        self.extras = [path for path in extras_among(paths) if str(path) not in by_path]
-        for path in self.extras:
-            del paths[path]
-        gaps = [movie for movie in films if not movie.size]
-        by_size: dict[int, list[Movie]] = {}
-        stored = {movie.pk: movie for movie in films}
-        for path, subtitles in paths.items():
-            size = path.stat().st_size
-            movie = by_path.get(str(path))
-            if movie and movie.size != size:  # another cut, or a copy that has since finished
-                movie.size = size
-                self.changed.append(movie)
-                self.known.append(movie)
-            elif movie:
-                self.known.append(movie)
-            elif same := same_film(path):
-                movie = stored[same.pk]
-                if not storage.exists(movie.file):
-                    movie.file = str(path)
-                    self.moved.append(movie)
-                self.known.append(movie)
-            elif twin := _twin(path, by_size.get(size, [])):
-                self.problems.append(f"{path}: it is a copy of {twin.file}.")
-                continue
+    def _plan_sheet(self, films: list[Entry]) -> SheetPlan:
+        return SheetPlan(self.intake.sheet_name, bytes(self.intake.sheet), films, self.choices)
+
+    def _films_afterwards(self) -> list[Entry]:
+        films = {film.pk: Entry.of(film) for film in _library()}
+        added = []
+        for movie, files, _ in self.drive.known if self.drive else ():
+            if (film := films.get(movie.pk)) and film.file != files[0].file:
+                film.take_files(files, read_files(files))
+        for files, read, waiting in self.new:
+            if not (film := waiting and films.get(waiting.pk)):
+                added.append(film := Entry({}))
+            film.take_files(files, read)
+        return [*films.values(), *added]
+
+    def _follow_drive(self, drive: Drive) -> None:
+        # First, so that no path belongs to two films.
+        for film in drive.missing:
+            if is_chosen(self.choices.remove_films, str(film.pk)):
+                delete_film(film)
+            elif film in drive.displaced:
+                forget_files(film)
             else:
-                movie = row_waiting_for(
-                    new_film(str(path), path.name, user), (g for g in gaps if not g.size)
-                )
-                by_size.setdefault(size, []).append(movie)
-                self.new.append(movie)
-            self.subtitles.append((movie, subtitles))
+                Movie.objects.filter(pk=film.pk).update(file_state=FileState.MISSING)
+        films = []
+        for update in drive.known:
+            if not _needs_writing(update) or _update(update):
+                films.append((update.movie, update.files))
+        for count, (files, read, waiting) in enumerate(self.new):
+            self._progress(0.5 + count / len(self.new) / 4)
+            films.append((admit(files, read, self.intake.user, waiting), files))
+        self.film_ids = [film.pk for film, _ in films]
+        self._attach_subtitles(drive, films)
+        hashed = KnownHash.objects.filter(path__startswith=str(drive.scan.folder))
+        for pk, path in hashed.values_list("pk", "path"):
+            if drive.scan.covers(path) and Path(path) not in drive.scan.files:
+                KnownHash.objects.filter(pk=pk).delete()
 
-    def _match(self, rows: list[SheetRow], films: list[Movie]) -> None:
-        index = FilmIndex(films)
-        distinct = list({repr(replace(row, line=0)): row for row in reversed(rows)}.values())[::-1]
-        found = [(row, index.find(row.file, row.imdb_id, row.title, row.year)) for row in distinct]
-        # Unsaved films cannot be hashed, hence id(). A file name outranks any other claim.
-        by_file = {
-            id(film) for _, match in found if match.how == "file name" for film in match.films
-        }
-        claims: dict[int, list[int]] = {}
-        for row, match in found:
-            if match.how != "file name":
-                match.films[:] = [film for film in match.films if id(film) not in by_file]
-            for film in match.films:
-                claims.setdefault(id(film), []).append(row.line)
-        for row, match in sorted(found, key=lambda pair: pair[0].line):
-            rivals = {line for film in match.films for line in claims[id(film)]} - {row.line}
-            if match.conflict or rivals:
-                self.conflicts.append(
-                    (
-                        row,
-                        match.conflict
-                        or f"Line {min(rivals)} says something else about the same film.",
-                    )
-                )
-            elif match.films:
-                self.matches.append((row, match))
-            else:
-                self.misses.append(row)
-        self.unlisted = [
-            movie for movie in self.new + self.known if rows and id(movie) not in claims
-        ]
+    def _attach_subtitles(self, drive: Drive, films: list[tuple[Movie, list[FilmFile]]]) -> None:
+        attached = set(Subtitle.objects.values_list("movie", "name"))
+        for film, files in films:
+            beside = drive.scan.subtitles_of(Path(path_of(files)))
+            new = [path for path in beside if (film.pk, path.name) not in attached]
+            drive.scan.problems += attach_subtitles(film, new)
+            drive.scan.problems += [
+                f"{path}: it is for one part, and only subtitles for the whole film are attached."
+                for file in files * (len(files) > 1)
+                for path in drive.scan.subtitles_of(Path(file.file))
+                if path not in beside
+            ]
 
 
-def _twin(path: Path, same_size: list[Movie]) -> Movie | None:
-    """Among the new films of this run."""
-    digest = sha256_of(path) if same_size else None
-    for movie in same_size:
-        movie.sha256 = movie.sha256 or sha256_of(movie.path)
-        if movie.sha256 == digest:
-            return movie
-    return None
+def _library() -> list[Movie]:
+    return list(with_details(Movie.objects.order_by("pk")))
 
 
-@transaction.atomic
-def _describe(movie: Movie, row: SheetRow) -> None:
-    """The sheet's word replaces ours; an empty cell changes nothing."""
-    stated = {
-        "title": row.title,
-        "year": row.year,
-        "imdb_id": row.imdb_id,
-        "stated_minutes": row.minutes,
-        "series": row.series and Series.named(row.series),
-        "title_key": title_key(row.title),
-    }
-    Movie.objects.filter(pk=movie.pk).update(
-        **{name: value for name, value in stated.items() if value}
-    )
-    if row.genres:
-        movie.genres.set(Genre.named(name) for name in row.genres)
-    for name, value in row.facts.items():
-        movie.facts.update_or_create(
-            field=Field.named(name), defaults={"value": value, "number": _number(value)}
-        )
+def _needs_writing(update: Update) -> bool:
+    stored = [FilmFile.of(file) for file in update.movie.files]
+    return update.is_changed or bool(update.movie.file_state) or stored != update.files
 
 
-def _number(text: str) -> float | None:
-    """7.5, 7,5, $60,000 or 60 000 000. A bare 7.125 could be either, and stays text."""
-    if re.fullmatch(r"-?[1-9]\d{0,2}[.,](?!000)\d{3}", text):
-        return None
-    bare = re.sub(r"^[$€£¥] ?| ?[$€£¥%]$", "", text)
-    if grouped := re.fullmatch(
-        r"(-?[1-9]\d{0,2}([,. '’])\d{3}(?:\2\d{3})*)(?:[.,](\d{1,2}))?", bare
-    ):
-        bare = f"{grouped[1].replace(grouped[2], '')}.{grouped[3] or 0}"
-    return float(bare.replace(",", ".")) if re.fullmatch(r"-?\d{1,15}([.,]\d+)?", bare) else None
+def _update(update: Update) -> bool:
+    """False if the film was deleted while the folder was read."""
+    if film := Movie.objects.filter(pk=update.movie.pk).first():
+        update_files(film, update.files, update.is_changed)
+    return film is not None

@@ -1,42 +1,175 @@
-"""A plan in words, as its page shows it."""
+"""A plan in words. It is stored with its intake, for the page and for `ingest` to show."""
 
+from collections.abc import Iterable, Iterator
 from typing import Any
 
+from analysis.films.details import Change, in_words
+from analysis.intake.drive import Drive
+from analysis.intake.entries import Entry
 from analysis.intake.plan import Plan
+from analysis.intake.rows import Row
+from analysis.intake.sheets import SheetPlan
+from ml.formats.film_sheet import OddCell
+
+type Report = dict[str, Any]
+
+# What a person can tick, by its name in `Choices`: a heading, and what ticking does.
+OFFERS = {
+    "merges": (
+        "Values that may mean the same",
+        "Tick a line to merge its values into the first one. Later sheets are read that way too.",
+    ),
+    "overwrite": (
+        "Edits that differ from the sheet",
+        "Someone edited these, so they are kept. Tick one to take the sheet's value instead.",
+    ),
+    "remove_rows": (
+        "Rows that have left the sheet",
+        "Tick a row to remove it. A film that has had a file stays in the library.",
+    ),
+    "remove_films": (
+        "Missing files",
+        "These films keep their figures, and find their files again if they come back. "
+        "Tick a film to delete it.",
+    ),
+}
 
 
-def report_of(plan: Plan) -> dict[str, Any]:
-    has_sheet = plan.matches or plan.misses or plan.conflicts
-    sections = {
-        ("Conflicts", "These rows are not applied. Correct the sheet and add it again."): [
-            f"Line {row.line}, {row.title or row.file}: {why}" for row, why in plan.conflicts
+def report_of(plan: Plan) -> Report:
+    drive, sheet = plan.drive, plan.sheet
+    sections = [*(_of_sheet(sheet) if sheet else ()), *(_of_drive(plan, drive) if drive else ())]
+    offers = _sheet_offers(sheet) if sheet else {}
+    if drive:
+        offers["remove_films"] = [(str(f.pk), f"{f} ({f.file_name})") for f in drive.missing]
+    return {
+        "summary": " ".join(_summary(plan)),
+        "sections": [
+            {"title": title, "note": note, "lines": own}
+            for title, note, lines in sections
+            if (own := list(lines))
         ],
-        ("Passed over", ""): plan.problems,
+        "offers": {name: items for name, items in offers.items() if items},
+        "sheet": _sheet(sheet) if sheet else None,
+        "film_ids": plan.film_ids,
+    }
+
+
+def _summary(plan: Plan) -> Iterator[str]:
+    if drive := plan.drive:
+        yield f"New films: {len(drive.new)}. Already in the library: {len(drive.known)}."
+    if plan.sheet and not plan.sheet.sheet.fault:
+        used = [row for row in plan.sheet.rows if row.is_used]
+        matched = sum(row.has_file for row in used)
+        conflicts = sum(bool(row.found.conflict) for row in plan.sheet.rows)
+        yield f"Rows matched: {matched}; with no film: {len(used) - matched};"
+        yield f"in conflict: {conflicts}."
+
+
+def _of_drive(plan: Plan, drive: Drive) -> list[tuple[str, str, Iterable[str]]]:
+    copies = (f"{path}: it is a copy of {other}." for path, other in drive.copies)
+    return [
+        ("Passed over", "", [*drive.scan.problems, *copies]),
         (
             "Trailers and other extras",
             "These are not added, since each would count as a film. Upload any that you want.",
-        ): list(map(str, plan.extras)),
-        ("Changed files", "These films are analysed again."): [
-            f"{film} ({film.file_name})" for film in plan.changed
-        ],
-        ("Rows with no film", "They are listed as missing until you add their files."): [
-            f"Line {row.line}: {row.title or row.file or row.imdb_id} {row.year or ''}"
-            for row in plan.misses
-        ],
-        ("Films with no row", ""): [film.file_name for film in plan.unlisted],
-        ("Matches", ""): [
-            f"Line {row.line}: {row.title} {row.year or ''} is "
-            f"{', '.join(film.file_name or str(film) for film in found.films)}, by {found.how}"
-            for row, found in plan.matches
-        ],
-        ("New films", ""): [f"{film} ({film.file_name})" for film in plan.new if not has_sheet],
-    }
+            map(str, drive.extras),
+        ),
+        (
+            "Changed files",
+            "These films are analysed again.",
+            (f"{own.movie} ({own.files[0].file_name})" for own in drive.known if own.is_changed),
+        ),
+        (
+            "Renamed or moved files",
+            "Each film follows its file, and keeps its figures and your edits.",
+            (f"{old} is now {new}" for own in drive.known for old, new in own.moves),
+        ),
+        (
+            "New films",
+            "",
+            (
+                f"{Entry(read)}, from {' and '.join(file.file_name for file in files)}"
+                for files, read, _ in plan.new
+            ),
+        ),
+    ]
+
+
+def _of_sheet(plan: SheetPlan) -> list[tuple[str, str, Iterable[str]]]:
+    unlisted = () if plan.sheet.fault or plan.sheet.is_export else plan.matching.unclaimed
+    return [
+        (
+            "Cells that cannot be used",
+            "These are left out, and the rest of the sheet is used.",
+            map(_odd_cell, plan.sheet.odd_cells),
+        ),
+        (
+            "Changes from the sheet",
+            "",
+            (_change(plan, film, change) for film, change in plan.changes if not change.is_held),
+        ),
+        ("Films with no row", "", (film.file_name for film in unlisted)),
+    ]
+
+
+def _sheet_offers(plan: SheetPlan) -> dict[str, list[tuple[str, str]]]:
     return {
-        "new": len(plan.new),
-        "known": len(plan.known),
-        "sections": [
-            {"title": title, "note": note, "lines": lines}
-            for (title, note), lines in sections.items()
-            if lines
+        "merges": [(m.token, f"{m.label}: {', '.join(m.values)}") for m in plan.merges],
+        "overwrite": [
+            (f"{change.key} {film.tokens[0]}", _change(plan, film, change))
+            for film, change in plan.changes
+            if change.is_held
+        ],
+        "remove_rows": [(str(row.pk), row.label) for row in plan.gone],
+    }
+
+
+def _sheet(plan: SheetPlan) -> Report:
+    earlier = plan.matching.sheet
+    # Those that need a person come first.
+    rows = sorted(plan.rows, key=lambda row: (not row.found.conflict, row.has_file))
+    return {
+        "fault": plan.sheet.fault,
+        "is_export": plan.sheet.is_export,
+        "version_of": earlier.pk if earlier else 0,
+        "columns": [vars(column) for column in plan.sheet.columns],
+        "rows": list(map(_row, rows)),
+        "free_files": [film.file_name for film in plan.matching.unclaimed[:1000]],
+    }
+
+
+def _row(row: Row) -> Report:
+    found = row.found
+    if row.is_skipped:
+        outcome = "Left out."
+    elif found.conflict:
+        outcome = f"Not used. {found.conflict}"
+    elif found.series:
+        outcome = f"The series {found.series}, with {len(found.films)} in the library."
+    elif row.has_file:
+        outcome = f"{', '.join(film.file_name for film in found.films)}, by {found.how}."
+    else:
+        outcome = "No file. It is listed as missing until you add one."
+    return {
+        "line": str(row.read.line),
+        "label": str(row.read),
+        "outcome": outcome,
+        "is_ticked": not row.is_skipped,
+        "is_conflict": bool(found.conflict),
+        "is_matched": row.is_used and row.has_file,
+        "suggested": [
+            (f"series {own}", f"The series {own}")
+            if isinstance(own, str)
+            else (own.tokens[0], own.file_name or str(own))
+            for own in row.suggested
         ],
     }
+
+
+def _odd_cell(cell: OddCell) -> str:
+    place = f"Line {cell.line}, {cell.heading}" if cell.heading else f"Line {cell.line}"
+    return f"{place}: “{cell.text}”. {cell.why}"
+
+
+def _change(plan: SheetPlan, film: Entry, change: Change) -> str:
+    return f"{film}: {plan.label(change.key)} from {in_words(change.old)} to {in_words(change.new)}"

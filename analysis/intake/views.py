@@ -1,52 +1,82 @@
-import uuid
 from dataclasses import asdict
 
+from django.contrib import messages
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import get_object_or_404, redirect, render
 
+from analysis.films.flags import flags_of, with_flags
 from analysis.intake.adding import add_sample
 from analysis.intake.forms import IntakeForm
-from analysis.intake.jobs import INTAKE
-from analysis.models import Job, Upload
+from analysis.intake.jobs import job_of, start_adding, start_preview
+from analysis.intake.preview import Preview
+from analysis.models import Intake, Movie, Upload
 from analysis.models.jobs import State
 from analysis.pages.access import MANAGER, allow
-from analysis.pages.shortcuts import signed_in
+from analysis.pages.shortcuts import ask_first, names_in_words, signed_in
+from ml.formats.film_columns import READINGS
 
 
 @allow(get=MANAGER, post=MANAGER)
 def intake(request: HttpRequest) -> HttpResponse:
-    """A dry run first, whose report offers the real one."""
-    form = IntakeForm(request.POST or None, request.FILES or None)
+    form = IntakeForm(signed_in(request), request.POST or None, request.FILES or None)
     if not form.is_valid():
         return render(request, "intake/intake.html", {"form": form})
-    folder, sheet = form.cleaned_data["folder"], form.cleaned_data["sheet"]
-    job = INTAKE.start(
-        f"intake {uuid.uuid4()}",
-        folder or sheet.name,
-        folder=folder,
-        rows=[asdict(row) for row in form.rows],
-        user_id=signed_in(request).pk,
-        confirmed=False,
-    )
-    return redirect(job or "queue")
+    start_preview(begun := form.save())
+    return redirect(begun)
 
 
 @allow(get=MANAGER, post=MANAGER)
 def report(request: HttpRequest, pk: int) -> HttpResponse:
-    job = get_object_or_404(Job, pk=pk, kind=INTAKE.name, state=State.DONE)
+    """The preview, where choices are made, and afterwards what was done."""
+    own = get_object_or_404(Intake.objects.defer("sheet"), pk=pk)
+    job, preview = job_of(own), Preview(own, request.GET.get("page"))
     if request.method != "POST":
-        return render(request, "intake/report.html", {"job": job, **job.outcome})
-    # A dry run leads to one real run, however often its button is pressed.
-    real = Job.objects.filter(subject=f"intake after {pk}")
-    if not real.exists():
-        INTAKE.start(f"intake after {pk}", job.title, **job.arguments | {"confirmed": True})
-    return redirect(real.get())
+        context = {"intake": own, "preview": preview, "readings": READINGS}
+        is_unfinished = job and job.state != State.DONE
+        return render(request, "intake/report.html", context | {"job": is_unfinished and job})
+    if own.is_done or (job and job.is_active and job.arguments["is_confirmed"]):
+        messages.info(request, "This was added already, so nothing was done again.")
+    elif (job and job.is_active) or request.POST.get("seen") != preview.mark:
+        messages.warning(request, "The preview has changed since you opened it. Check it again.")
+    else:
+        return _act_on(request, own, preview)
+    return redirect(own)
+
+
+def _act_on(request: HttpRequest, own: Intake, preview: Preview) -> HttpResponse:
+    before, choices = preview.choices, preview.choices_in(request.POST)
+    is_adding = "add" in request.POST
+    if is_adding and (choices.readings, choices.version_of) != (before.readings, before.version_of):
+        messages.info(request, "The sheet is now read in another way. Check the preview again.")
+        is_adding = False
+    if is_adding and (doomed := list(Movie.objects.filter(pk__in=choices.remove_films))):
+        detail = f"This deletes {names_in_words(doomed)}, with all figures, subtitles and labels."
+        if question := ask_first(request, "Delete the missing films?", detail, "Delete and add"):
+            return question
+    own.choices = asdict(choices)
+    own.save(update_fields=["choices"])
+    if is_adding and start_adding(own):
+        return redirect(own)
+    if is_adding:
+        messages.warning(request, "Another folder or sheet is being added. Try again afterwards.")
+    page = str(request.POST.get("page", ""))
+    if choices != before or not page:
+        start_preview(own)
+    return redirect(f"{own.get_absolute_url()}?page={page}" if page.isdecimal() else own)
 
 
 @allow(get=MANAGER)
 def add(request: HttpRequest) -> HttpResponse:
     unfinished = Upload.objects.filter(user=signed_in(request), movie=None).order_by("-touched")
     return render(request, "intake/add.html", {"unfinished": unfinished})
+
+
+@allow(get=MANAGER)
+def outcome(request: HttpRequest, pk: int) -> HttpResponse:
+    """How an upload ended, which its row asks for until the analysis is over."""
+    film = with_flags(Movie.objects.select_related("figures")).filter(pk=pk).first()
+    context = {"film": film, "flags": flags_of(film), "job": film.result_job} if film else {}
+    return render(request, "intake/_outcome.html", context)
 
 
 @allow(post=MANAGER)

@@ -15,6 +15,7 @@ from analysis import storage
 from analysis.models.fields import FoldedField
 from analysis.models.names import Collection, Genre, Series
 from ml.formats.writers import speech_only
+from ml.media.parts import is_a_part
 from ml.media.tracks import FIRST_STREAM, Track
 from ml.segments import Segment
 from ml.words import fold, title_key
@@ -166,7 +167,26 @@ class Movie(MediaFile):
 
     @property
     def path(self) -> Path:
-        return storage.path_of(self.file)
+        """What decoders read."""
+        return storage.path_of(self.sound_file)
+
+    @property
+    def sound_file(self) -> str:
+        return storage.joined_name(self.pk) if self.file and len(self.files) > 1 else self.file
+
+    @property
+    def stored_files(self) -> dict[str, str | None]:
+        """The files that it should have, previews aside, each with its hash if that is known."""
+        files = {own.file: own.sha256 for own in self.files if own.file}
+        return {self.sound_file: None} | files if self.file and self.result_id else files
+
+    @property
+    def lacks_parts(self) -> bool:
+        """Going by its files' names, unless a person has said which files it has."""
+        if "parts" in self.sources:
+            return False
+        numbers = [part.number for part in self.parts.all()]
+        return numbers[-1] != len(numbers) if numbers else is_a_part(self.file_name, self.size)
 
     @property
     def owns_file(self) -> bool:

@@ -40,7 +40,7 @@ class Upload(models.Model):
 
     @property
     def was_duplicate(self) -> bool:
-        return self.movie is not None and self.movie.file != self.file
+        return self.movie is not None and all(own.file != self.file for own in self.movie.files)
 
 
 class KnownHash(models.Model):

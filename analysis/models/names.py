@@ -4,6 +4,7 @@ from typing import Self
 
 from django.db import models
 from django.db.models.functions import Lower
+from django.urls import reverse
 
 from analysis.models.fields import FoldedField
 from ml.formats.field_values import MAX_LENGTH, Kind
@@ -34,8 +35,11 @@ class Named(models.Model):
 
     @classmethod
     def named(cls, name: str) -> Self:
-        shown = name[0].upper() + name[1:] if name.islower() else name
-        return cls.find(name) or cls._default_manager.get_or_create(name=shown)[0]
+        return cls.find(name) or cls._default_manager.get_or_create(name=cls.shown(name))[0]
+
+    @staticmethod
+    def shown(name: str) -> str:
+        return name[0].upper() + name[1:] if name.islower() else name
 
 
 class Genre(Named):
@@ -54,6 +58,9 @@ class Series(Named):
 
     class Meta(Named.Meta):
         verbose_name_plural = "series"
+
+    def get_absolute_url(self) -> str:
+        return reverse("series", args=[self.pk])
 
 
 class Field(Named):

@@ -51,12 +51,10 @@ def back_up(destination: Path, with_media: bool) -> list[str]:
             with snapshot():
                 for model in _models(state):
                     _dump(model, archive)
-                films = list(
-                    state.get_model("analysis", "Movie").objects.values_list("file", "sha256")
-                )
-            for file, sha256 in films:
-                uploaded = [file] if with_media and storage.is_ours(file) else []
-                for name in (*uploaded, *filter(storage.exists, storage.preview_names(sha256))):
+                films = list(Movie.objects.prefetch_related("parts"))
+            for film in films:
+                ours = filter(storage.is_ours, film.stored_files) if with_media else ()
+                for name in (*ours, *filter(storage.exists, film.preview_files)):
                     if storage.exists(name):
                         with archive.open(
                             zipfile.ZipInfo(f"media/{name}"), "w", force_zip64=True

@@ -42,7 +42,7 @@ class ActOnce(MiddlewareMixin):
             return None
         key = _key(request)  # reads the request, which must not happen while others wait
         with transaction.atomic():
-            _take_turn(request.path)
+            take_turn(request.path)
             if key and (earlier := Action.objects.filter(key=key).first()):
                 return _answer_again(request, earlier)
             shown_before = len(messages.get_messages(request))
@@ -72,11 +72,11 @@ def _key(request: HttpRequest) -> str:
     return digest(request.user.pk, request.get_full_path(), sent)
 
 
-def _take_turn(path: str) -> None:
-    """Actions at one address go one at a time. On SQLite all transactions do."""
+def take_turn(name: str) -> None:
+    """Transactions that give the same name go one at a time. On SQLite all of them do."""
     if connection.vendor == "postgresql":
         with connection.cursor() as cursor:
-            cursor.execute("SELECT pg_advisory_xact_lock(%s)", [zlib.crc32(path.encode())])
+            cursor.execute("SELECT pg_advisory_xact_lock(%s)", [zlib.crc32(name.encode())])
 
 
 def _is_done(request: HttpRequest, response: HttpResponse) -> bool:

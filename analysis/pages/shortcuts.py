@@ -9,6 +9,7 @@ from django.http import (
 )
 from django.shortcuts import redirect, render
 from django.utils.http import content_disposition_header, url_has_allowed_host_and_scheme
+from django.utils.text import get_text_list
 
 from analysis.models import User
 from ml.formats.writers import FORMATS, Format
@@ -48,6 +49,12 @@ def download_segments(
         raise Http404
     text = formats[extension].write(segments, name)
     return as_download(HttpResponse(text, "text/plain; charset=utf-8"), f"{name}.{extension}")
+
+
+def names_in_words(things: Sequence[object], most: int = 20) -> str:
+    """As in "Heat, Up and 3 more"."""
+    rest = [f"{len(things) - most:,} more"] if len(things) > most else []
+    return str(get_text_list([*map(str, things[:most]), *rest], "and"))
 
 
 def ask_first(request: HttpRequest, question: str, detail: str, button: str) -> HttpResponse | None:

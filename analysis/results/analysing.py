@@ -3,9 +3,10 @@
 from contextlib import nullcontext
 from typing import Any
 
-from analysis import storage
+from analysis.films.contents import stamps_of
 from analysis.films.jobs import discard_if_unused, saving_preview
-from analysis.films.titles import suggest
+from analysis.films.names import name_of, read_name, take_name
+from analysis.films.parts import join_sound
 from analysis.jobs.running import RunningJob
 from analysis.models import Movie
 from analysis.results.replaced_files import FileIdentity, adopt, choices_for, for_tracks
@@ -20,13 +21,14 @@ from ml.media.tracks import Track
 from ml.pipeline import conclude, detect
 from ml.speech.detection import find_tracks
 from ml.systems import usual_method
-from ml.words import title_key
 
 
 def analyse(job: RunningJob, system: str, for_comparison: bool) -> None:
     movie, chosen, subtitles = job.movie, system_named(system), EmbeddedSubtitles()
     if not movie.file:
         raise InputError("This film has no media file. Upload it again.")
+    stamps = stamps_of(movie)
+    join_sound(movie, lambda fraction: job.report(0))
     reading = find_tracks(movie.path, FusionSettings.from_dict(movie.fusion_settings).layout)
     with job.holding():
         _describe(movie, reading.info)
@@ -49,12 +51,12 @@ def analyse(job: RunningJob, system: str, for_comparison: bool) -> None:
                 chosen,
                 settings,
                 reading,
-                name=movie.file_name,
+                is_part=movie.lacks_parts,
                 progress=job.report,
                 subtitles=subtitles,
                 preview=preview,
             )
-            if storage.size_of(movie.file) != reading.info.size:
+            if stamps_of(movie) != stamps:
                 raise InputError("The file changed while it was read. Is it still being copied?")
         outcome = conclude(detection, settings)
         with job.finishing() as done:
@@ -86,12 +88,6 @@ def _settings(movie: Movie, choices: dict[str, Any], system: str) -> FusionSetti
 
 
 def _describe(movie: Movie, info: MediaInfo) -> None:
-    row = Movie.objects.filter(pk=movie.pk)
-    if not movie.container:
-        # Tags can improve on the file name, but never on what the user has typed meanwhile.
-        title, year = suggest(movie.file_name)
-        better_title, better_year = suggest(movie.file_name, info.title, info.year)
-        row.filter(title=title, year=year).update(
-            title=better_title, title_key=title_key(better_title), year=better_year
-        )
-    row.update(container=info.container, video_codec=info.video_codec)
+    if not movie.container and (info.title or info.year):
+        take_name(movie, read_name(name_of(movie), info.title, info.year))
+    Movie.objects.filter(pk=movie.pk).update(container=info.container, video_codec=info.video_codec)

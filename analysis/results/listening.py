@@ -51,7 +51,7 @@ def tracks(request: HttpRequest, pk: int) -> HttpResponse:
 def clip(request: HttpRequest, pk: int, track: int, start: int) -> HttpResponse:
     result = get_object_or_404(Result.objects.select_related("analysis__movie"), pk=pk)
     movie, row = result.analysis.movie, result.analysis.tracks.get(track)
-    is_same_file = movie.sha256 == result.analysis.file_hash and storage.exists(movie.file)
+    is_same_file = movie.sha256 == result.analysis.file_hash and storage.exists(movie.sound_file)
     if not (row and row.speakers and is_same_file and start < result.duration):
         raise Http404
     sound = cut_sound(movie.path, row.as_track(), start / result.duration, CLIP_SECONDS)

@@ -5,8 +5,10 @@ from dataclasses import replace
 from typing import Any, NamedTuple, Self
 
 from analysis import storage
+from analysis.films.contents import hash_now, hash_of_film
 from analysis.films.jobs import discard_preview
 from analysis.models import Movie
+from analysis.models.films import FileState
 from ml.errors import InputError
 from ml.fusion.settings import FusionSettings
 from ml.media.reading import Reading
@@ -16,17 +18,22 @@ from ml.media.tracks import Track
 class FileIdentity(NamedTuple):
     size: int
     sha256: str
+    parts: list[tuple[int, str]]  # the size and hash of each file
 
     @classmethod
     def of(cls, movie: Movie) -> Self:
-        known = movie.sha256 if movie.owns_file else None
-        file = cls(storage.size_of(movie.file) or 0, known or storage.hash_of(movie.file))
+        parts = [(storage.size_of(own.file) or 0, hash_now(own)) for own in movie.files]
+        sizes, hashes = zip(*parts, strict=True)
+        file = cls(sum(sizes), hash_of_film(hashes) or "", parts)
         file.refuse_copy(movie.pk)
         return file
 
     def refuse_copy(self, movie_id: int) -> None:
         if twin := Movie.objects.filter(sha256=self.sha256).exclude(pk=movie_id).first():
-            raise InputError(f"This file is a copy of {twin}, which is in the library.")
+            raise InputError(
+                f"This file is a copy of {twin}, which is in the library. If files were renamed, "
+                "add their folder again, and each film finds its own."
+            )
 
 
 def choices_for(movie: Movie, file: FileIdentity, reading: Reading) -> dict[str, Any]:
@@ -62,7 +69,11 @@ def adopt(movie_id: int, file: FileIdentity, choices: dict[str, Any]) -> None:
     row = Movie.objects.filter(pk=movie_id)
     movie = row.get()
     file.refuse_copy(movie_id)
-    row.update(size=file.size, sha256=file.sha256, fusion_settings=choices)
+    row.update(
+        size=file.size, sha256=file.sha256, fusion_settings=choices, file_state=FileState.FINE
+    )
+    for part, (size, sha256) in zip(movie.parts.all(), file.parts, strict=False):
+        movie.parts.filter(pk=part.pk).update(size=size, sha256=sha256)
     if movie.sha256 not in (None, file.sha256):
         discard_preview(movie)
         movie.subtitles.exclude(stream=None).delete()

@@ -16,7 +16,6 @@ from analysis.models import (
 from analysis.results.figures import store_figures
 from ml.channels import Mix
 from ml.media.layouts import Layout
-from ml.media.parts import is_a_part
 from ml.media.streams import Coverage
 from ml.pipeline import Detection, Outcome
 from ml.records import from_mapping
@@ -76,7 +75,7 @@ def detection_of(analysis: Analysis) -> Detection:
         segmenter=from_mapping(Segmenter, analysis.segmenter),
         frames_identity=analysis.frames_identity,
         declared_duration=analysis.declared_duration,
-        is_part=is_a_part(analysis.movie.file_name, analysis.movie.size),
+        is_part=analysis.movie.lacks_parts,
         layout=Layout(analysis.layout),
         reading=analysis.reading,
         embeddings=analysis.load_embeddings(),

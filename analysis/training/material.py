@@ -59,7 +59,7 @@ class Material:
 
 def _labelled(movie: Movie, source: str) -> TrainingFilm:
     assert movie.result
-    if not storage.exists(movie.file):
+    if not storage.exists(movie.sound_file):
         raise InputError("Its file is missing.")
     track, duration = movie.result.original, movie.result.duration
     if source == TrainedSystem.Source.LABELS:

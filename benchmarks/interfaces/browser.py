@@ -141,8 +141,8 @@ class _Visit:
         page.fill("#id_folder", str(timings.drive))
         page.set_input_files("input[type=file]", timings.sheet)
         with timings.of("Browser: folder and sheet, dry run", MANY):
-            self._press("Show the dry run")
-            page.get_by_role("heading", name="Dry run").wait_for()
+            self._press("Show the preview")
+            page.get_by_role("heading", name="Preview").wait_for()
         with timings.of("Browser: folder and sheet, added", MANY):
             self._press("Add to the library")
             page.get_by_role("heading", name="Added").wait_for()

@@ -1,156 +1,274 @@
 """A spreadsheet of films, as people really save it."""
 
 import re
-import unicodedata
-from dataclasses import dataclass
+from collections import Counter
+from collections.abc import Callable, Collection, Mapping, Sequence
+from dataclasses import dataclass, field
+from typing import Any, NamedTuple
 
 from ml.errors import InputError
-from ml.formats.cells import key_of, parse_time
+from ml.formats.field_values import Kind, guess_kind, split_values
+from ml.formats.film_cells import detail_reader, field_reader
+from ml.formats.film_columns import (
+    DETAILS,
+    IGNORE,
+    NAMING,
+    detail_for,
+    guess_details,
+    kind_of,
+    slot_of,
+)
 from ml.formats.grid import Line, read_grid
+from ml.words import article_first, fold, value_key
 
+MAX_COLUMNS = 200
 MAX_FIELDS = 60
-_HEADINGS = {
-    "title": "title film movie name filmtitle movietitle filmname moviename primarytitle "
-    "titre titel titulo titolo",
-    "year": "year releaseyear released releasedate date startyear yearofrelease "
-    "productionyear annee jahr ano anno",
-    "genres": "genre genres genero generos genere",
-    "file": "file filename path filepath fichier datei dateiname archivo",
-    "imdb": "imdb imdbid imdburl imdblink tconst const",
-    "runtime": "runtime runtimemin runtimemins runtimeminutes "
-    "runningtime runningtimemin duration durationmin minutes duree",
-    "series": "series show serie",
-}
-_ROLES = {word: role for role, words in _HEADINGS.items() for word in words.split()}
 _BLANKS = {"", "-", "–", "?", "n/a", "#n/a", "\\n", "null", "nan", "(no genres listed)"}
+_TOTAL = re.compile(r"(sub|grand )?totals?( .*)?|sum|summe|gesamt|average|mean")
+_NOTE = re.compile(r"(?i)[*†#]|(notes?|sources?|nb|n\.b\.|key|last updated|updated)\b.*:")
+_EXPORT_MARKS = {"film_id", "title", "female_share"}
+_EXPORT_DETAILS = {"film_id": "film-id", "collections": "collections"}
 
 
 @dataclass(frozen=True)
-class SheetRow:
+class Column:
+    heading: str
+    name: str  # of the field that it fills, if it does
+    reading: str  # one of `film_columns.READINGS`
+    examples: tuple[str, ...]
+
+
+@dataclass(frozen=True)
+class FilmRow:
     line: int
-    title: str
-    year: int | None
-    genres: tuple[str, ...]
-    file: str
-    imdb_id: str
-    minutes: float | None
-    series: str
-    facts: dict[str, str]  # every other column
+    details: dict[str, Any]  # by reading, for its filled cells
+    fields: dict[str, list[str]]  # by the column's name
+    is_note: bool = False  # or a total, by its looks
 
-
-def match_key(text: str) -> str:
-    """Without case, accents or punctuation."""
-    return key_of(unicodedata.normalize("NFKD", text.replace("&", "and")))
-
-
-def split_genres(text: str) -> tuple[str, ...]:
-    names = (" ".join(part.strip(" []'\"").split()) for part in re.split(r"[,;|/\n]", text))
-    genres = tuple({name.casefold(): name for name in names if name}.values())
-    if any(len(name) > 60 for name in genres):
-        raise InputError("A genre's name has at most 60 characters.")
-    return genres
-
-
-def read_film_sheet(data: bytes) -> list[SheetRow]:
-    lines, _ = read_grid(data, _merit)
-    position = max(range(min(len(lines), 30)), key=lambda index: _known(lines[index][1]), default=0)
-    number, header = lines[position] if lines else (1, [])
-    roles = [_ROLES.get(match_key(cell)) for cell in header]
-    if not {"title", "file", "imdb"} & set(roles):
-        raise InputError("No column is headed Title, File or IMDb id, so no film can be matched.")
-    # Of two columns for one role the plainer heading has it (Year over Date); the other is a field.
-    columns = {}
-    for role, words in _HEADINGS.items():
-        found = [
-            i for word in words.split() for i, cell in enumerate(header) if match_key(cell) == word
+    def __str__(self) -> str:
+        own = self.details
+        number = "".join(
+            f"{key[0].upper()}{own[key]:02}" for key in ("season", "episode") if key in own
+        )
+        names = [
+            own.get("series") if number or "title" not in own else "",
+            own.get("title"),
+            number,
         ]
-        columns.update({role: found[0]} if found else {})
-    names = [" ".join(cell.split()).casefold() for cell in header if cell]
-    if repeated := next((name for name in names if names.count(name) > 1), None):
-        raise InputError(f'Line {number}: two columns are headed "{repeated}". Rename one.')
-    if len(names) > MAX_FIELDS:
-        raise InputError(f"The sheet has {len(names)} columns; the limit is {MAX_FIELDS}.")
+        name = " ".join(filter(None, names)) or own.get("file") or own.get("imdb", "")
+        return f"{name} ({own['year']})" if "year" in own else name
+
+
+class OddCell(NamedTuple):
+    line: int
+    heading: str  # empty if the whole row is left out
+    text: str
+    why: str
+
+
+@dataclass(frozen=True)
+class FilmSheet:
+    columns: list[Column]
+    rows: list[FilmRow]
+    odd_cells: list[OddCell]
+    is_export: bool  # of MediaGender's own
+
+    @property
+    def fault(self) -> str:
+        """Why it has no rows until a column is read in another way."""
+        return _fault(self.columns)
+
+
+class KnownField(NamedTuple):
+    kind: Kind
+    values: Collection[str]  # their keys
+
+
+@dataclass(frozen=True)
+class Known:
+    """What the library has already. Keys are `value_key`s."""
+
+    readings: Mapping[str, str] = field(default_factory=dict)  # as a person chose, by heading
+    fields: Mapping[str, KnownField] = field(default_factory=dict)
+    names: Collection[str] = ()  # of genres and collections
+    figures: Collection[str] = ()  # the headings of our own export
+
+
+def read_film_sheet(data: bytes, known: Known = Known()) -> FilmSheet:
+    lines, separator = read_grid(data, _merit)
+    if not _merit(lines):  # no heading is one that we know
+        lines, separator = read_grid(data, _width)
+    if not lines:
+        raise InputError("The sheet is empty.")
+    width = _width(lines[:200])
+    position = max(range(min(len(lines), 30)), key=lambda index: _fit(lines[index][1], width))
+    header, body = lines[position][1], lines[position + 1 :]
+    if len(header) > MAX_COLUMNS:
+        raise InputError(f"The sheet has {len(header)} columns; the limit is {MAX_COLUMNS}.")
+    is_export = set(header) >= _EXPORT_MARKS
+    headings = _unique(header)
+    body = [(number, cells) for number, cells in body if cells != header]
+    odd = [_too_wide(line) for line in body if len(line[1]) > len(header)]
+    table = {
+        number: _filled(number, headings, cells, is_export and bool(separator), is_export)
+        for number, cells in body
+        if len(cells) <= len(header)
+    }
+    cells = {own: [row[own] for row in table.values() if own in row] for own in headings if own}
+    columns = _columns(cells, known, is_export)
+    if _fault(columns):
+        return FilmSheet(columns, [], [], is_export)
+    # Semicolons go with decimal commas, but not always.
+    mark = "" if separator == ";" else "."
+    used = [column for column in columns if column.reading != IGNORE]
+    readers = {column: _reader(column, cells[column.heading], known, mark) for column in used}
     rows = []
-    for number, cells in lines[position + 1 :]:
-        try:
-            if cells != header and not _is_footer(cells, roles):
-                rows.append(_row(number, header, cells, columns))
-        except InputError as error:
-            raise InputError(f"Line {number}: {error}") from error
-    return rows
+    for number, filled in table.items():
+        if row := _row(number, filled, readers, odd, is_export):
+            rows.append(row)
+    return FilmSheet(columns, rows, sorted(odd), is_export)
 
 
-def _is_footer(cells: list[str], roles: list[str | None]) -> bool:
-    """A row of sums. A film called Total would have a year, a file or an id."""
-    identified = any(
-        cell for cell, role in zip(cells, roles, strict=False) if role in ("year", "file", "imdb")
-    )
-    return match_key(cells[0]) in ("total", "sum", "average", "mean") and not identified
-
-
-def _known(cells: list[str]) -> tuple[int, int]:
-    count = len({_ROLES[key] for cell in cells if (key := match_key(cell)) in _ROLES})
-    return count, len(cells) if count else 0
+def _fit(cells: list[str], usual_width: int = MAX_COLUMNS) -> tuple[int, int]:
+    """Of a line as the header."""
+    details = {fit[1] for cell in cells[:MAX_COLUMNS] if (fit := detail_for(cell))}
+    return len(details), min(len(cells), usual_width)
 
 
 def _merit(lines: list[Line]) -> int:
-    best = max((_known(cells) for _, cells in lines[:30]), default=(0, 0))
-    return 1000 * best[0] + best[1]
+    if lines and {"start", "end", "label"} <= set(lines[0][1]):
+        return 0  # the segments of our own workbook
+    details, width = max((_fit(cells) for _, cells in lines[:30]), default=(0, 0))
+    return 1000 * details + width if details else 0
 
 
-def _row(number: int, header: list[str], cells: list[str], columns: dict[str, int]) -> SheetRow:
-    if len(cells) > len(header):
-        raise InputError("it has more cells than the header. Put quotes around cells with commas.")
+def _width(lines: list[Line]) -> int:
+    """The one that most lines have."""
+    return Counter(len(cells) for _, cells in lines).most_common(1)[0][0] if lines else 0
+
+
+def _unique(header: list[str]) -> list[str]:
+    seen, headings = Counter[str](), []
+    for cell in header:
+        heading = " ".join(cell.split())[:90]
+        seen[key := value_key(heading)] += 1
+        headings.append(f"{heading} ({seen[key]})" if heading and seen[key] > 1 else heading)
+    return headings
+
+
+def _too_wide(line: Line) -> OddCell:
+    why = "It has more cells than the header. Put quotes around cells with commas."
+    return OddCell(line[0], "", ", ".join(line[1])[:80], why)
+
+
+def _filled(
+    number: int, headings: list[str], cells: list[str], is_defused: bool, is_export: bool
+) -> dict[str, str]:
     if any(len(cell) > 5000 for cell in cells):
-        raise InputError("a cell has more than 5,000 characters. Is a quotation mark left open?")
-    values = ["" if cell.casefold() in _BLANKS else cell for cell in cells] + [""] * len(header)
-    own = {role: values[columns[role]] if role in columns else "" for role in _HEADINGS}
-    imdb = re.search(r"tt(\d{1,10})\b|^(\d{1,10})$", own["imdb"], re.I)
-    if own["imdb"] and not imdb:
-        raise InputError(f'"{own["imdb"][:40]}" is not an IMDb id such as tt0113277.')
-    if not (own["title"] or own["file"] or imdb):
-        raise InputError("it has no title, file name or IMDb id.")
-    title, year = " ".join(own["title"].split()), _year(own["year"])
-    if not year and (dated := re.fullmatch(r"(.+) \(((?:18|19|20)\d\d)\)", title)):
-        title, year = dated[1], int(dated[2])
-    return SheetRow(
-        line=number,
-        title=title[:300],
-        year=year,
-        genres=split_genres(own["genres"]),
-        file=own["file"],
-        imdb_id=f"tt{int(imdb[1] or imdb[2]):07}" if imdb else "",
-        minutes=_minutes(own["runtime"]),
-        series=own["series"][:300],
-        facts={
-            " ".join(name.split())[:100]: " ".join(values[index].split())[:300]
-            for index, name in enumerate(header)
-            if name and index not in columns.values() and values[index]
-        },
-    )
+        raise InputError(
+            f"Line {number}: a cell has more than 5,000 characters. Is a quotation mark left open?"
+        )
+    return {
+        heading: _undefused(cell) if is_defused else cell
+        for heading, cell in zip(headings, cells, strict=False)
+        if heading and cell and (is_export or cell.casefold() not in _BLANKS)
+    }
 
 
-def _year(text: str) -> int | None:
-    if not text:
+def _undefused(cell: str) -> str:
+    """Our CSV puts an apostrophe before what a spreadsheet would take for a formula."""
+    return re.sub(r"^'(?=\s*[-=+@])", "", cell)
+
+
+def _columns(cells: dict[str, list[str]], known: Known, is_export: bool) -> list[Column]:
+    chosen = {
+        own: known.readings[key] for own in cells if (key := value_key(own)) in known.readings
+    }
+    if is_export:
+        ours = {own: cells[own] for own in known.figures if own in cells and own != "duration"}
+        guessed = dict.fromkeys(known.figures, IGNORE) | guess_details(ours) | _EXPORT_DETAILS
+    else:
+        guessed = guess_details({own: cells[own] for own in cells if own not in chosen})
+    taken = {slot_of(reading) for reading in chosen.values() if reading in DETAILS}
+    readings = {own: way for own, way in guessed.items() if slot_of(way) not in taken} | chosen
+    columns = []
+    for heading, own in cells.items():
+        name = _undefused(heading).removesuffix(" (sheet)") if is_export else heading
+        reading = readings.get(heading) or _kind(name, own, known, is_export)
+        examples = tuple(text[:60] for text in list(dict.fromkeys(own))[:3])
+        columns.append(Column(heading, name, reading, examples))
+    return columns
+
+
+def _kind(name: str, cells: Sequence[str], known: Known, is_export: bool) -> str:
+    if not (stored := known.fields.get(value_key(name))):
+        return guess_kind(name, cells).value if cells else IGNORE
+    # So far no film had two. If one has "Mann, Michael", a person has let that stand.
+    may_grow = stored.kind == Kind.CHOICE and all(len(split_values(v)) < 2 for v in stored.values)
+    grows = may_grow and not is_export and guess_kind(name, cells) == Kind.CHOICES
+    return (Kind.CHOICES if grows else stored.kind).value
+
+
+def _fault(columns: list[Column]) -> str:
+    slots = Counter(slot_of(column.reading) for column in columns if column.reading in DETAILS)
+    if not set(NAMING) & set(slots):
+        return "No column is read as Title, File name or IMDb id, so no film can be matched."
+    if twice := next((slot for slot, count in slots.items() if count > 1), None):
+        return f"Two columns are read as {DETAILS[twice]}. Read one of them in another way."
+    if (count := sum(bool(kind_of(column.reading)) for column in columns)) > MAX_FIELDS:
+        return f"The sheet has {count} fields; the limit is {MAX_FIELDS}. Leave some out."
+    return ""
+
+
+def _reader(column: Column, cells: list[str], known: Known, mark: str) -> Callable[[str], Any]:
+    if column.reading in DETAILS:
+        return detail_reader(column.reading, known.names)
+    stored = known.fields.get(value_key(column.name))
+    whole = stored.values if stored and stored.kind == Kind.CHOICES else ()
+    return field_reader(column.reading, cells, whole, mark)
+
+
+def _row(
+    number: int,
+    filled: dict[str, str],
+    readers: Mapping[Column, Callable[[str], Any]],
+    odd: list[OddCell],
+    is_export: bool,
+) -> FilmRow | None:
+    details: dict[str, Any] = {}
+    fields, unused = {}, []
+    for column, read in readers.items():
+        if text := filled.get(column.heading):
+            try:
+                value = read(text)
+            except InputError as error:
+                unused.append(OddCell(number, column.heading, text[:80], str(error)))
+                continue
+            if value != [] and column.reading in DETAILS:
+                details[slot_of(column.reading)] = value
+            elif value != []:
+                fields[column.name] = value
+    if not set(NAMING) & set(details):
+        if details or fields or unused:
+            text = ", ".join(filled.values())[:80]
+            odd.append(OddCell(number, "", text, "It has no title, file name or IMDb id."))
         return None
-    bare = re.sub(r"^([12])[ ,.'’\u00a0\u202f](\d{3})$", r"\1\2", text)  # 1,995
-    if match := re.search(r"(?<!\d)(18[89]\d|19\d\d|20\d\d)(?=[01]\d[0-3]\d$|\D|$)", bare):
-        return int(match[1])
-    raise InputError(f'"{text[:40]}" has no year of four digits.')
+    if "title" in details and not is_export:
+        dated = re.fullmatch(r"(.+) \(((?:18|19|20)\d\d)\)", details["title"])
+        if dated and details.setdefault("year", int(dated[2])) == int(dated[2]):
+            details["title"] = dated[1]
+        details["title"] = article_first(details["title"])
+    is_note = not is_export and _is_note(details, len(filled))
+    odd += [] if is_note else unused
+    return FilmRow(number, details, fields, is_note)
 
 
-def _minutes(text: str) -> float | None:
-    if not text:
-        return None
-    if clock := re.fullmatch(r"(\d):([0-5]\d)(?::([0-5]\d))?", text):  # 1:58 is hours and minutes
-        return int(clock[1]) * 60 + int(clock[2]) + int(clock[3] or 0) / 60
-    if clock := re.fullmatch(r"(\d\d):([0-5]\d):([0-5]\d)", text):
-        return int(clock[1]) * 60 + int(clock[2]) + int(clock[3]) / 60
-    if re.fullmatch(r"[\d.,]+e[-+]?\d+", text, re.I):
-        return parse_time(text)
-    spelt = re.fullmatch(
-        r"(?:(\d{1,3}) ?h[a-z]*\.? ?)?(?:(\d+(?:[.,]\d{1,2})?) ?(?:m[a-z]*\.?|')?)?", text, re.I
-    )
-    if not spelt:
-        raise InputError(f'"{text[:40]}" is not a running time. Write it in minutes.')
-    return int(spelt[1] or 0) * 60 + float((spelt[2] or "0").replace(",", "."))
+def _is_note(details: dict[str, Any], cell_count: int) -> bool:
+    """A film called Total would have a year, a file or an id."""
+    title = details.get("title", "")
+    if {"year", "imdb", "episode"} & set(details) or (title and "file" in details):
+        return False
+    text = title or details.get("file", "")
+    is_total = _TOTAL.fullmatch(fold(text)) and (" " not in text or re.search(r"[\d:(]", text))
+    is_sum = is_total or fold(text) == "grand total"
+    return bool(is_sum or (cell_count == 1 and (_NOTE.match(text) or len(text.split()) > 14)))

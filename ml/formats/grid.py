@@ -2,11 +2,13 @@
 
 import csv
 import io
+import re
 import unicodedata
 import zipfile
 from collections.abc import Callable
 from datetime import timedelta
 from itertools import islice
+from typing import Any
 
 from ml.errors import InputError
 from ml.formats.rows import MAX_ROWS, refuse_too_many
@@ -55,27 +57,29 @@ def split_workbook(data: bytes, merit: Merit) -> list[Line]:
                 raise InputError(
                     f"The workbook unpacks to more than {MAX_UNPACKED_BYTES // 10**6} MB."
                 )
-        sheets = {}
-        for sheet in openpyxl.load_workbook(io.BytesIO(data), read_only=True, data_only=True):
-            sheet.reset_dimensions()  # some programs state them wrongly
-            rows = enumerate(islice(sheet.iter_rows(max_col=200, values_only=True), 1 << 20), 1)
-            filled = (
-                (n, [_cell_text(v) for v in row])
-                for n, row in rows
-                if any(v is not None for v in row)
-            )
-            sheets[sheet.title] = _filled(list(islice(filled, MAX_ROWS + 1)))
-            refuse_too_many(len(sheets[sheet.title]))
+        book = openpyxl.load_workbook(io.BytesIO(data), read_only=True, data_only=True)
+        wanted = [sheet for sheet in book if merit(_sheet_lines(sheet, _SAMPLE_LINES))]
+        lines = _sheet_lines(wanted[0], MAX_ROWS + 1) if len(wanted) == 1 else []
     except (zipfile.BadZipFile, KeyError, OSError, SyntaxError, ValueError) as error:
         raise InputError(
             "This is not an Excel workbook that can be read. Save it as CSV."
         ) from error
-    wanted = [name for name, lines in sheets.items() if merit(lines[:_SAMPLE_LINES])]
     if len(wanted) > 1:
+        one, other = (sheet.title for sheet in wanted[:2])
         raise InputError(
-            f'The sheets "{wanted[0]}" and "{wanted[1]}" could both be meant. Save one on its own.'
+            f'The sheets "{one}" and "{other}" could both be meant. Save one on its own.'
         )
-    return sheets[wanted[0]] if wanted else []
+    refuse_too_many(len(lines))
+    return lines
+
+
+def _sheet_lines(sheet: Any, most: int) -> list[Line]:
+    sheet.reset_dimensions()  # some programs state them wrongly
+    rows = enumerate(islice(sheet.iter_rows(max_col=200, values_only=True), 1 << 20), 1)
+    filled = (
+        (n, [_cell_text(v) for v in row]) for n, row in rows if any(v is not None for v in row)
+    )
+    return _filled(list(islice(filled, most)))
 
 
 def _cell_text(value: object) -> str:
@@ -88,6 +92,8 @@ def _cell_text(value: object) -> str:
 def _split(text: str, separator: str, strict: bool) -> list[Line]:
     if separator == SPACES:
         return _filled([(number, line.split()) for number, line in enumerate(text.split("\n"), 1)])
+    if separator == "\t" and (unquoted := _split_unquoted(text)):
+        return unquoted
     reader = csv.reader(io.StringIO(text + "\n\0"), delimiter=separator, skipinitialspace=True)
     lines: list[Line] = []
     begins = 1
@@ -101,6 +107,18 @@ def _split(text: str, separator: str, strict: bool) -> list[Line]:
     number, last = lines.pop()
     if strict and last != ["\0"]:
         raise InputError(f"Line {number}: a quotation mark is never closed.")
+    return _filled(lines)
+
+
+def _split_unquoted(text: str) -> list[Line]:
+    """IMDb's tables never quote, so a title may begin with a quotation mark and never close it."""
+    lines = [(n, line.split("\t")) for n, line in enumerate(text.split("\n"), 1) if line.strip()]
+    if '"' not in text or len({len(cells) for _, cells in lines}) > 1 or len(lines[0][1]) < 2:
+        return []
+    for _, cells in lines:
+        for index, cell in enumerate(cells):
+            if quoted := re.fullmatch(r'\s*"((?:[^"]|"")*)"\s*', cell):
+                cells[index] = quoted[1].replace('""', '"')
     return _filled(lines)
 
 

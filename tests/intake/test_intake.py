@@ -13,7 +13,6 @@ from analysis.intake.extras import extras_among
 from analysis.jobs.runner import carry_out
 from analysis.models import AllowedFolder, Job, Movie
 from analysis.results.jobs import change_fusion
-from ml.cues import Cue
 from ml.fusion.settings import FusionSettings
 from ml.hashes import sha256_of
 from ml.media.parts import is_a_part
@@ -67,10 +66,10 @@ def test_a_folder_and_a_sheet_become_a_table_and_the_folder_is_untouched(drive, 
     before = snapshot(drive)
     sheet = "Title;Year;Genre;File;Country\nheat;1995;Crime|drama;;US\n"
     sheet += "Amélie;2001;Comedy;;FR\nAlien;1979;;T03;\nUp;2009;;;US\n"
-    assert "Line 4: t03.flac, by file name" in ingest(drive, sheet, "--dry-run")
+    assert "Line 4, Alien (1979): t03.flac, by file name" in ingest(drive, sheet, "--dry-run")
     assert not Movie.objects.exists()
 
-    assert "Line 5: no film for Up" in ingest(drive, sheet, "--wait")
+    assert "Line 5, Up (2009): No file" in ingest(drive, sheet, "--wait")
     films = exported()
     assert [films["heat"][key] for key in ("year", "genres", "Country")] == [
         "1995",
@@ -84,7 +83,8 @@ def test_a_folder_and_a_sheet_become_a_table_and_the_folder_is_untouched(drive, 
     )
     assert "New films: 0. Already in the library: 3." in ingest(drive, sheet, "--wait")
     assert exported() == films
-    assert Movie.objects.get(title="heat").subtitles.get().cues == [Cue(1, 2, "Hello")]
+    (cue,) = Movie.objects.get(title="heat").subtitles.get().cues
+    assert (cue.start, cue.end, cue.text) == (1, 2, "Hello")
 
     run_jobs("preview")
     for movie in Movie.objects.all():
@@ -103,7 +103,7 @@ def test_copies_moves_editions_and_late_files(drive):
 
     assert "New films: 2" in ingest(drive, None, "--wait")
     assert Movie.objects.count() == 5
-    assert Movie.objects.get(title="t03").path == drive / "old" / "renamed.flac"
+    assert Movie.objects.get(title="renamed").path == drive / "old" / "renamed.flac"
     assert [exported()["Up"][key] for key in ("genres", "female_share")] == ["Family", "0.0"]
     assert exported()["Heat"]["left_out_because"] == "Another edition is counted"
 
@@ -129,7 +129,7 @@ def test_another_cut_in_a_files_place_leaves_nothing_of_the_old_one(
     assert any(map(storage.exists, heat.preview_files))
     write_film(heat.path, [TrackToWrite(np.tile(voice("male"), 2))])
     if through == "folder":
-        assert "analysed again: Heat (1995).flac" in ingest(drive)
+        assert "Changed files\n  Heat (1995) (Heat (1995).flac)" in ingest(drive)
     else:
         browser_client.post(f"/films/{heat.pk}/analyse/")
     run_jobs()
@@ -153,12 +153,18 @@ def test_new_tags_leave_the_users_choices(heat, drive):
     assert (now.result.pk != heat.result.pk, now.result.excluded_seconds) == (True, 1)
 
 
-def test_a_file_that_has_become_a_copy_of_another_film_is_refused(heat, drive):
+def test_a_film_whose_file_has_become_a_copy_keeps_its_figure_and_plays_nothing(
+    heat, drive, browser_client, run_jobs
+):
     heat.path.write_bytes((drive / "t03.flac").read_bytes())
-    with pytest.raises(CommandError, match=": 1"):
-        ingest(drive, None, "--wait")
+    browser_client.post(f"/films/{heat.pk}/analyse/")
+    run_jobs()
     assert "a copy of t03" in Job.objects.get(state="failed").error
+    report = ingest(drive)
+    assert "it is a copy of" in report
+    assert "Missing files" in report
     assert Movie.objects.get(pk=heat.pk).result == heat.result
+    assert browser_client.get(f"/films/{heat.pk}/media").status_code == 404
 
 
 def test_a_file_that_is_still_being_copied_gets_no_figure(drive):
@@ -166,11 +172,11 @@ def test_a_file_that_is_still_being_copied_gets_no_figure(drive):
     job = Job.objects.claim_next("worker")
 
     def copy_more(execute, *query):
-        with job.movie.path.open("ab") as file:
+        with path.open("ab") as file:
             file.write(bytes(10))
         return execute(*query)
 
-    job.movie.refresh_from_db()
+    path = job.movie.path
     with connection.execute_wrapper(copy_more):
         carry_out(job)
     assert "still being copied" in Job.objects.get(pk=job.pk).error
@@ -199,7 +205,8 @@ def test_extras_are_told_from_films(films, small_films, extras, tmp_path):
         return paths
 
     expected = write(extras, 10)
-    assert extras_among(expected + write(films, 100) + write(small_films, 10)) == expected
+    paths = expected + write(films, 100) + write(small_films, 10)
+    assert extras_among({path: path.stat().st_size for path in paths}) == expected
 
 
 @pytest.mark.parametrize(
@@ -225,11 +232,9 @@ def test_trailers_and_halves_do_not_count_as_films(drive):
         write_film(drive / f"Up.2009.CD{number}.flac", [TrackToWrite(voice(gender))])
     (disc := drive / "Jaws.1975" / "BDMV" / "STREAM").mkdir(parents=True)
     write_film(disc / "00800.m2ts", [TrackToWrite(voice("male"), "ac3", 48_000)])
-    assert "An extra, so not added" in ingest(drive, None, "--wait")
-    assert {title: row["left_out_because"] for title, row in exported().items()} == {
-        **dict.fromkeys(["Heat", "amelie", "t03", "Jaws"], ""),
-        **dict.fromkeys(["Up CD1", "Up CD2"], "Cut short"),
-    }
+    assert "Trailers and other extras" in ingest(drive, None, "--wait")
+    reasons = {title: row["left_out_because"] for title, row in exported().items()}
+    assert reasons == dict.fromkeys(["Heat", "amelie", "t03", "Jaws", "Up"], "")
 
 
 @pytest.mark.parametrize("rows", ["Heat,1995,Crime\nHEAT,1995,Comedy", "Heat,1996,Crime"])
@@ -257,12 +262,12 @@ def test_the_browser_cannot_leave_the_allowed_folders(drive, browser_client, run
     (drive / "old" / "up").symlink_to(drive)
     for folder in (drive, drive / "old" / "..", drive / "old" / "up"):
         assert "not within one" in browser_client.post("/intake/", {"folder": folder}).text
-    dry_run = browser_client.post("/intake/", {"folder": drive / "old"}).url
+    report = browser_client.post("/intake/", {"folder": drive / "old"}).url
     run_jobs()
-    report = browser_client.get(dry_run).url
-    assert "outside the allowed" in browser_client.get(report).text
+    page = browser_client.get(report)
+    assert "outside the allowed" in page.text
     assert not Movie.objects.exists()
-    assert browser_client.post(report).url == browser_client.post(report).url
+    browser_client.post(report, {"add": "", "seen": page.context["preview"].mark})
     run_jobs("intake")
     assert (Movie.objects.get().title, Movie.objects.get().subtitles.count()) == ("amelie", 0)
 

@@ -98,5 +98,5 @@ def test_labels(kind):
 
 
 def test_sheets():
-    for rows in results(read_film_sheet, SHEET):
-        assert all(row.title or row.file or row.imdb_id for row in rows)
+    for sheet in results(read_film_sheet, SHEET):
+        assert all(map(str, sheet.rows))

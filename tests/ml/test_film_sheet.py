@@ -1,30 +1,29 @@
 # ruff: noqa: E501
 import datetime
 import io
-from dataclasses import replace
 
 import openpyxl
 import pytest
 
 from ml.errors import InputError
-from ml.formats.film_sheet import SheetRow, read_film_sheet
+from ml.formats.field_values import read_number
+from ml.formats.film_sheet import Known, read_film_sheet
 
-AMELIE = SheetRow(
-    0,
-    "Amélie, née Poulain",
-    2001,
-    ("Comedy", "Romance"),
-    "",
-    "tt0211915",
-    122,
-    "",
-    {"Budget": "10"},
+AMELIE = (
+    {
+        "title": "Amélie, née Poulain",
+        "year": 2001,
+        "genres": ["Comedy", "Romance"],
+        "imdb": "tt0211915",
+        "minutes": 122,
+    },
+    {"Budget": ["10"]},
 )
 
 
 def only_row(data):
-    (row,) = read_film_sheet(data)
-    return replace(row, line=0)
+    (row,) = (row for row in read_film_sheet(data).rows if not row.is_note)
+    return row.details, row.fields
 
 
 @pytest.mark.parametrize(
@@ -42,9 +41,7 @@ def test_sheets_as_people_save_them(text, encoding):
 
 
 def test_accents_in_either_unicode_form_are_one_spelling():
-    assert only_row("Title,Country\nUp,Se\u0301ne\u0301gal".encode()).facts == {
-        "Country": "Sénégal"
-    }
+    assert only_row("Title,Country\nUp,Se\u0301ne\u0301gal".encode())[1] == {"Country": ["Sénégal"]}
 
 
 def test_a_workbook_with_a_cover_sheet():
@@ -55,7 +52,7 @@ def test_a_workbook_with_a_cover_sheet():
     sheet.append(["Title", "Released", "Genres", "IMDb", "Duration", "Budget"])
     sheet.append(
         [
-            AMELIE.title,
+            AMELIE[0]["title"],
             datetime.date(2001, 4, 25),
             "Comedy;Romance",
             211915,
@@ -68,18 +65,52 @@ def test_a_workbook_with_a_cover_sheet():
 
 
 @pytest.mark.parametrize(
-    ("text", "message"),
+    ("line", "heading", "why"),
     [
-        ("Title,Year\nHeat,15/12/95", 'Line 2: "15/12/95" has no year of four digits'),
-        ("Title,Year\nHeat,35048", "Line 2: .* no year"),
-        ("Title,Year\nI, Robot,2004", "Line 2: it has more cells than the header"),
-        ('Title,Year\n"Heat,1995\nAlien,1979\n', "Line 2: a quotation mark is never closed"),
-        ("Title,Year\n,1995", "Line 2: it has no title"),
-        ("Title,Budget,budget\nHeat,1,2", "two columns"),
-        ("Title,Runtime\nHeat,long", "not a running time"),
-        ("Director,Year\nMann,1995", "No column is headed Title"),
+        ("Heat,15/12/95,170", "Year", "no year of four digits"),
+        ("Heat,TBC,170", "Year", "no year of four digits"),
+        ("Heat,1995,170 mins (approx)", "Runtime", "not a running time"),
+        ("Heat,1995,12:30", "Runtime", "hours or minutes"),
+        ("I, Robot,2004,115", "", "more cells than the header"),
+        (",1995,170", "", "no title"),
     ],
 )
-def test_what_is_unclear_is_named(text, message):
-    with pytest.raises(InputError, match=message):
-        read_film_sheet(text.encode())
+def test_an_odd_cell_is_listed_and_the_rest_goes_on(line, heading, why):
+    sheet = read_film_sheet(f"Title,Year,Runtime\n{line}\nUp,2009,96\n".encode())
+    (odd,) = sheet.odd_cells
+    assert (odd.line, odd.heading) == (2, heading)
+    assert why in odd.why
+    assert sheet.rows[-1].details == {"title": "Up", "year": 2009, "minutes": 96}
+    assert len(sheet.rows) == (2 if heading else 1)
+
+
+def test_a_quotation_mark_that_swallows_rows_is_refused():
+    with pytest.raises(InputError, match="Line 2: a quotation mark is never closed"):
+        read_film_sheet(b'Title,Year\n"Heat,1995\nAlien,1979\n')
+
+
+def test_a_person_can_say_which_column_is_the_title():
+    data = b"Director,Work,Year\nMann,Heat,1995"
+    assert "No column is read as Title" in read_film_sheet(data).fault
+    (row,) = read_film_sheet(data, Known(readings={"work": "title"})).rows
+    assert (str(row), row.fields) == ("Heat (1995)", {"Director": ["Mann"]})
+
+
+def test_fields_have_types():
+    sheet = read_film_sheet(
+        b"Project title;Country;Director;Budget;Approved\n"
+        b"Heat;Ireland, France;Mann, Michael;1.200,50;31/01/2020\nUp;France;Docter, Pete;TBC;02/03/2020"
+    )
+    readings = [column.reading for column in sheet.columns]
+    assert readings == ["title", "choices", "choice", "number", "date"]
+    heat, up = (row.fields for row in sheet.rows)
+    assert (heat["Country"], heat["Director"]) == (["Ireland", "France"], ["Mann, Michael"])
+    assert (read_number(*heat["Budget"], "."), up["Approved"]) == (1200.5, ["2020-03-02"])
+    assert [cell.text for cell in sheet.odd_cells] == ["TBC"]
+
+
+def test_a_table_that_never_quotes():
+    titles = ["First", '"Open Door', "Third", 'The 12"', "Fifth"]
+    text = "primaryTitle\tstartYear\n" + "".join(f"{t}\t199{n}\n" for n, t in enumerate(titles))
+    rows = read_film_sheet(text.encode()).rows
+    assert list(map(str, rows)) == [f"{title} (199{n})" for n, title in enumerate(titles)]

@@ -55,8 +55,10 @@ async function send(file, fingerprint, row) {
     const response = await uploads.get(row).send(file, { filename: file.name, fingerprint }, report);
     const duplicate = response.getResponseHeader("Film-Was-Duplicate") === "true";
     bar.value = file.size;
-    status.textContent = duplicate ? "This file is already in the library." : "Uploaded.";
     link.href = response.getResponseHeader("Film-Location");
+    status.textContent = duplicate ? "This file is already in the library. " : "";
+    const target = status.appendChild(document.createElement("span"));
+    htmx.ajax("GET", `${link.pathname}outcome/`, { source: target, target, swap: "outerHTML" });
     link.hidden = false;
     row.querySelector(".remove").hidden = true;
     row.classList.remove("busy");
