@@ -65,10 +65,10 @@ def errors_by_film(films: Sequence[tuple[Movie, Confusion]]) -> Figure | None:
     ]
     titles = [escape(Truncator(movie).chars(24), quote=False) for movie in worst]
     layout = {
-        "height": 80 + 26 * len(worst),
+        "height": 50 + 26 * len(worst),
         "barmode": "stack",
         "margin": {"l": 12, "r": 12, "t": 6, "b": 28},
-        "legend": {"orientation": "h", "y": 1, "yanchor": "bottom", "traceorder": "normal"},
+        "showlegend": False,  # the page has one, which wraps on a narrow screen
         "xaxis": AXIS | {"tickformat": ".0%", "rangemode": "tozero"},
         "yaxis": AXIS
         | {"tickvals": list(range(len(worst))), "ticktext": titles, "automargin": True}

@@ -7,14 +7,16 @@ from functools import cached_property
 from itertools import groupby
 from typing import NamedTuple
 
+import numpy as np
+
 from analysis.evaluation import charts
 from analysis.evaluation.scores import RESULT
 from analysis.models import Evaluation
 from analysis.models.evaluation import Scored
 from analysis.pages.lanes import MEANINGS
-from ml.scoring.confusion import ANY, NOT_SPEECH
+from ml.scoring.confusion import ANY, NOT_SPEECH, Confusion
 from ml.scoring.pooling import FilmScore, Pool, paired_differences
-from ml.scoring.scorecard import DEFAULT_COLLAR, MEASURES, Measure
+from ml.scoring.scorecard import DEFAULT_COLLAR, GENDER, MEASURES, SPEECH, TIME, Measure
 from ml.segments import GENDERS, Label
 from ml.statistics import Estimate
 
@@ -32,6 +34,7 @@ class Cell(NamedTuple):
     films: int  # whose references can test it
     mean: float | None = None
     deviation: float | None = None
+    is_withheld: bool = False
 
 
 @dataclass
@@ -49,13 +52,17 @@ class Row:
 
     @property
     def seconds(self) -> float:
-        return self.pool.total.whole.seconds(ANY)
+        return sum(score.card.whole.seconds(ANY) for score in self.scores)
 
     def cell(self, measure: Measure) -> Cell:
-        cards = self.pool.cards(measure)
+        if self.pool.is_withheld(measure.protocol):
+            return Cell(None, 0, is_withheld=True)
+        cards = self.pool.cards(measure.protocol)
         values = [value for card in cards if (value := measure.read(card)) is not None]
-        spread = (statistics.fmean(values), statistics.stdev(values)) if len(values) > 1 else ()
-        return Cell(self.pool.read(measure), len(cards), *spread)
+        cell = Cell(self.pool.read(measure), len(cards))
+        if len(values) < 2:
+            return cell
+        return cell._replace(mean=statistics.fmean(values), deviation=float(np.std(values, ddof=1)))
 
 
 class Difference(NamedTuple):
@@ -98,27 +105,37 @@ def differences(rows: Sequence[Row]) -> list[Difference]:
     for row in (row for row in rows if row.output.is_system or row.output.is_tool):
         pairs = [(a, b) for a, b in zip(row.scores, row.ours, strict=True) if b]
         theirs, ours = (Pool([pair[side] for pair in pairs]) for side in (0, 1))
-        if row.output.is_system and (theirs.total.whole.matrix == ours.total.whole.matrix).all():
+        if row.output.is_system and all(
+            np.array_equal(a.card.whole.matrix, b.card.whole.matrix) for a, b in pairs
+        ):
             continue  # it is the system that gave our result
         estimates = paired_differences(theirs, ours, list(_COMPARED.values()))
         for (title, measure), estimate in zip(_COMPARED.items(), estimates, strict=True):
             if estimate:
                 scores = theirs.read(measure), ours.read(measure)
-                films = len(ours.cards(measure))
+                films = len(ours.cards(measure.protocol))
                 found.append(Difference(row.output.name, title, films, *scores, estimate))
     return found
+
+
+def lead(row: Row) -> dict[str, Confusion]:
+    """For evaluation/_lead.html"""
+    protocols = {"speech": SPEECH, "gender": GENDER, "shares": TIME}
+    return {name: row.pool.totals[protocol].whole for name, protocol in protocols.items()}
 
 
 def tables(rows: Sequence[Row]) -> dict[str, object]:
     """For evaluation/_scores.html"""
     protocols = [list(own) for _, own in groupby(MEASURES.values(), lambda m: m.protocol)]
-    first = rows[0].pool.total.whole
-    answers = [[gender] for gender in GENDERS] + [list(NOT_SPEECH)]
+    first, timed = (rows[0].pool.totals[protocol].whole for protocol in (GENDER, SPEECH))
+    answers = {"women": [Label.FEMALE], "men": [Label.MALE]}
+    if timed.seconds(ANY, [Label.CHILD]):
+        answers["children"] = [Label.CHILD]
+    answers["no speech"] = list(NOT_SPEECH)
     truths = {
         MEANINGS[label]: [label] for label in (*GENDERS, Label.BOTH, Label.CHILD, Label.SPEECH)
     }
     truths[MEANINGS[Label.NONE]] = list(NOT_SPEECH)
-    timed = rows[0].pool.timed.whole
     return {
         "tables": [
             (own[0].protocol, own, [(row, [row.cell(measure) for measure in own]) for row in rows])
@@ -126,8 +143,9 @@ def tables(rows: Sequence[Row]) -> dict[str, object]:
         ],
         "collar": DEFAULT_COLLAR,
         "first_name": rows[0].output.name,
+        "answers": list(answers),
         "matrix": [
-            (name, [timed.seconds(truth, answer) for answer in answers])
+            (name, [timed.seconds(truth, answer) for answer in answers.values()])
             for name, truth in truths.items()
             if timed.seconds(truth)
         ],
@@ -137,13 +155,13 @@ def tables(rows: Sequence[Row]) -> dict[str, object]:
             if first.seconds(GENDERS) and first.seconds([gender]) < LITTLE_SPEECH
         ],
         "speech_roc": charts.roc_curves(
-            {row.output.name: row.pool.timed.speech for row in rows if _has_curve(row)},
+            {row.output.name: row.pool.totals[SPEECH].speech for row in rows if _has_curve(row)},
             "Other sound called speech",
             "Speech found",
         ),
         "gender_roc": charts.roc_curves(
             {
-                row.output.name: row.pool.total.gender_where_spoken
+                row.output.name: row.pool.totals[GENDER].gender_where_spoken
                 for row in rows
                 if _has_curve(row)
             },

@@ -57,7 +57,7 @@ def _film_scores(
         errors = [(end - start, start, kind) for kind in wrong for start, end in wrong[kind]]
         last_line = max((s.end for s in time.segments if s.label in SPEECH_LABELS), default=0)
         context |= {
-            "lead": rows[0].pool,
+            "lead": tables.lead(rows[0]),
             "timeline": charts.against_reference(time, ours, wrong, result.duration),
             "errors": sorted(errors, reverse=True)[:LISTED_ERRORS],
             "is_sampled": result.verdicts.filter(speech_seconds=None).exists(),
@@ -82,7 +82,7 @@ def all_films(request: HttpRequest) -> HttpResponse:
         ours = [(evaluation, tables.result_of(evaluation)) for evaluation in evaluations]
         context |= tables.tables(rows) | {
             "is_pooled": True,
-            "lead": None if rows[0].output.is_tool else rows[0].pool,
+            "lead": rows[0].scores and not rows[0].output.is_tool and tables.lead(rows[0]),
             "films": [
                 (e, score and [tables.Row(e.outputs[0], [score]).cell(m) for m in _BY_FILM])
                 for e, score in ours

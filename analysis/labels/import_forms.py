@@ -158,8 +158,6 @@ class LabelPreviewForm(forms.Form):
         answers.setdefault("name", self.file_names[0].rsplit(".", 1)[0].split("_chunk")[0])
         answers.setdefault("kind", AnnotationSet.Kind.LABELS)
         answers.setdefault("times_from", "model" if self.has_our_times else "labeller")
-        for name, time in zip(("start", "end"), self.labels.span, strict=True):
-            self.fields[name].widget.attrs["placeholder"] = f"{time:g}"
 
     def _recording(self, file: LabelFile, answers: Mapping[str, Any]) -> LabelFile:
         if len(file.recordings) > 1:

@@ -99,8 +99,10 @@ class Confusion:
 
     @property
     def confused_seconds(self) -> float:
-        """A woman's speech that was called a man's, or the other way round."""
-        return sum(self.seconds([truth], [answer]) for truth, answer in permutations(GENDERS))
+        """A woman's or a man's speech that was given to the other, or to a child."""
+        return sum(
+            self.seconds([one], [other, Label.CHILD]) for one, other in permutations(GENDERS)
+        )
 
     @property
     def identification_error(self) -> float | None:

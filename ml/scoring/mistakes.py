@@ -17,7 +17,8 @@ def mistakes(
     spoken, found = (
         np.isin(codes, [CODES[label] for label in SPEECH_LABELS]) for codes in (truth, answer)
     )
-    gendered = np.isin([truth, answer], [CODES[label] for label in GENDERS]).all(axis=0)
+    genders = [CODES[label] for label in GENDERS]
+    gendered = np.isin(truth, genders) & np.isin(answer, [*genders, CODES[Label.CHILD]])
     kinds = {
         "Missed": spoken & ~found,
         "Invented": found & ~spoken,

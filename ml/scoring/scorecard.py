@@ -95,16 +95,12 @@ class Measure(NamedTuple):
     title: str
     read: Callable[[Scorecard], float | None]
 
-    @property
-    def tests_times(self) -> bool:
-        """If so, it means nothing against a reference whose times are a system's own."""
-        return self.protocol != GENDER
-
 
 SPEECH = "Speech detection, frame level (Hebbar et al., table 1)"
 GENDER = "Gender, frame level, missed speech left out (Hebbar et al., table 3)"
 CUES = "Subtitle level, a missed cue counted as wrong (Kumar et al., tables 2 to 4)"
 TIME = "Speaking time"
+PROTOCOLS = (TIME, SPEECH, GENDER, CUES)
 
 MEASURES = {
     "identification_error": Measure(

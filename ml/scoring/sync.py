@@ -64,12 +64,12 @@ def estimate_sync(spans: Sequence[Span], speech: Sequence[Span]) -> Sync:
     times = (np.arange(steps) + 0.5) * STEP
     reach = min(round(LARGEST_OFFSET / STEP), steps)
     offsets = np.arange(-reach, reach + 1) * STEP
-    heard = _signal(speech, times)
-    marked = {conversion: _signal(spans, times / rate) for conversion, rate in RATES.items()}
-    memory = _memory(heard, marked[""])
+    heard, marked = _signal(speech, times), _signal(spans, times)
+    memory = _memory(heard, marked)
 
     matches = {}
-    for conversion, signal in marked.items():
+    for conversion, rate in RATES.items():
+        signal = np.interp(times / rate, times, marked, right=0).astype(np.float32)
         fits, scores = _scores(heard, signal, reach, memory)
         best = scores.argmax()
         matches[conversion] = _Match(scores[best], Sync(offsets[best], conversion, fits[best]))

@@ -51,7 +51,7 @@ def test_only_labelled_time_is_scored(film, film_scores):
     waiting = [AnnotationRow.unlabelled(s.start, s.end) for s in TRUTH[3:]]
     approved_set(film, [*TRUTH[:3], *waiting])
     page, seconds = film_scores(), TRUTH[2].end - TRUTH[0].start
-    assert page.context["lead"].total.whole.matrix.sum() == pytest.approx(seconds)
+    assert page.context["lead"]["speech"].matrix.sum() == pytest.approx(seconds)
     assert f"which is {seconds / film.result.duration:.0%} of the film" in page.text
 
 
@@ -61,7 +61,7 @@ def test_excluded_spans_are_left_out_as_on_the_films_page(
     approved_set(film, TRUTH, (0, film.result.duration))
     browser_client.post(f"/films/{film.pk}/exclude/", {"spans": "0:00 - 0:16"})
     run_jobs()
-    scored = film_scores().context["lead"].total.whole
+    scored = film_scores().context["lead"]["shares"]
     left = [replace(s, start=max(s.start, 16)) for s in TRUTH if s.end > 16]
     truth = sum(s.duration for s in left if s.label == F) / sum(s.duration for s in left)
     assert scored.share_error == pytest.approx(Movie.objects.get().result.female_share - truth)
@@ -108,8 +108,13 @@ def test_over_films_time_is_pooled_and_films_are_averaged(browser_client):
         movie = Movie.objects.create(title="Film", size=1, sha256=number)
         approved_set(movie, [Segment(0, length, M)])
         make_set(movie, [Segment(0, wrong, F), Segment(wrong, length, M)], kind="tool", name="Peer")
-    cell = cells_of(scores_page(browser_client, "/evaluation/"), ERROR)["Peer"]
-    assert cell == pytest.approx((0.25, 2, 0.2, 0.1414), abs=0.002)
+    ungendered = Movie.objects.create(title="Speech times only")
+    approved_set(ungendered, [Segment(0, 50, Label.SPEECH)], (0, 100))
+    make_set(ungendered, [Segment(0, 100, F)], kind="tool", name="Peer")
+    page = scores_page(browser_client, "/evaluation/")
+    assert cells_of(page, "Accuracy")["Peer"][:2] == (0.9, 3)
+    cell = cells_of(page, ERROR)["Peer"]
+    assert cell == pytest.approx((0.25, 2, 0.2, 0.1414, False), abs=0.002)
 
 
 def test_scoring_that_fails_says_so_and_a_look_starts_nothing(

@@ -128,11 +128,12 @@ def test_every_key_is_stored_once_through_lost_messages_reloads_and_a_new_sign_i
     page.on("dialog", lambda dialog: dialog.accept())
     page.route("**/rows/", unreliably)
     page.goto(f"{site.url}/labels/{labels.pk}/workbench/")
+    expect(page.locator("#progress")).to_have_text("24 of 24 to do")
     for done in (0, 6, 12):
-        expect(page.locator("#progress")).to_have_text(f"{24 - done} of 24 to do")
-        press(page, [*keys[done : done + 6], *"4u"])
+        press(page, [*keys[done : done + 6], "4"])
         page.reload()
-    expect(page.locator("#progress")).to_have_text("6 of 24 to do")
+        expect(page.locator("#progress")).to_have_text(f"{18 - done} of 24 to do")
+        press(page, "u")
 
     Session.objects.all().delete()
     press(page, keys[18:])

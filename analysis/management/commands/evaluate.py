@@ -8,6 +8,7 @@ from django.core.management import BaseCommand, CommandError
 from ml.errors import InputError
 from ml.formats.labels import Labels, read_label_files
 from ml.formats.text import MAX_BYTES
+from ml.scoring.labelled import has_edges_of
 from ml.scoring.scorecard import MEASURES, Scorecard
 
 _NOT_LABELS = (".json", ".md")  # `analyse` writes a summary beside each table
@@ -40,6 +41,11 @@ class Command(BaseCommand):
         pairs, total = _pairs(reference, output), Scorecard()
         for paths in pairs:
             truth, answer = (_read(path, options["recording"] or paths[1].stem) for path in paths)
+            if has_edges_of(truth.segments, answer.segments):
+                self.stderr.write(
+                    f"{paths[0]} has the times of {paths[1]}. If it was made from that output, "
+                    "its scores say nothing about how well speech is found."
+                )
             total += Scorecard.of(truth.segments, truth.span, answer.segments, collar)
         # Here the collar that was asked for holds for every score over time.
         figures = Scorecard(total.collared, total.collared, total.cues).figures()
