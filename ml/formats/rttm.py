@@ -8,6 +8,7 @@ from ml.formats.rows import Row, refuse_too_many, time_in
 from ml.segments import Label
 
 _KINDS = ("SPEAKER", "SPKR-INFO", "NOSCORE")
+_SUBTYPES = (Label.FEMALE, Label.MALE, Label.CHILD)
 _BLANK = r"(?:<?n/?a>?|none|null|[-_])"
 # Names of files and speakers may have spaces, so the times are found by the blank after them.
 _LINE = re.compile(
@@ -24,7 +25,7 @@ def is_rttm(text: str) -> bool:
 
 
 def read_rttm(text: str) -> list[Row]:
-    """A speaker's gender is in their SPKR-INFO line or their name; others are just speech."""
+    """A speaker's gender is in their subtype or their name; others are just speech."""
     refuse_too_many(text.count("\n") // 2)
     lines = [
         (f"Line {number}", _fields(f"Line {number}", words))
@@ -35,8 +36,7 @@ def read_rttm(text: str) -> list[Row]:
     stated = {
         (fields["recording"], fields["name"]): label
         for _, fields in lines
-        if fields["kind"] == "SPKR-INFO"
-        and (label := parse_label(fields["subtype"])) not in (None, Label.SPEECH)
+        if (label := parse_label(fields["subtype"])) in _SUBTYPES
     }
     rows = []
     for place, fields in lines:

@@ -15,6 +15,7 @@ from ml.media.limits import MAX_SECONDS
 
 FORMAT_NAMES = "SubRip, WebVTT, ASS, SSA, TTML, EBU-STL, SCC, SBV, SAMI or MicroDVD"
 _HOUR = 3600
+_EVENT_FIELDS = "Layer, Start, End, Style, Name, MarginL, MarginR, MarginV, Effect, Text"
 # What the libraries raise on a damaged file.
 _DAMAGE = (
     pysubs2.Pysubs2Error,
@@ -39,8 +40,9 @@ def read_subtitles(data: bytes, encoding: str | None = None) -> list[Cue]:
     except _DAMAGE as error:
         raise InputError(f"The subtitles cannot be read: {str(error)[:200]}") from error
     refuse_too_many_cues(len(cues))
-    # A conversion from a broadcaster's file keeps its timecodes.
-    if cues and 10 * _HOUR - broadcast.LEADER <= min(cue.start for cue in cues) < 11 * _HOUR:
+    # A conversion from a broadcaster's file keeps its timecodes, and its title card at zero.
+    first = min((cue.start for cue in cues if cue.start > broadcast.LEADER), default=0)
+    if 10 * _HOUR - broadcast.LEADER <= first < 11 * _HOUR:
         cues = broadcast.from_programme_start(cues, _HOUR)
     cues = [
         cue._replace(start=round(max(cue.start, 0), 3), end=round(max(cue.end, 0), 3))
@@ -75,10 +77,16 @@ def _read(text: str) -> list[Cue]:
 
 def _read_substation(text: str) -> list[Cue]:
     """Only the events, so that a fault in a style or a font stops nothing."""
-    events = re.findall(r"^[ \t]*Dialogue:[^,\n]*(.*)", text, re.M | re.I)
-    if short := next((event for event in events if event.count(",") < 9), None):
-        raise InputError(f'The line of dialogue "{short[1:60]}" has too few fields.')
-    return _read_events("\n".join(f"Dialogue: 0{event}" for event in events), "ass")
+    stated = re.search(r"^[ \t]*Format:(.*\bText)[ \t]*$", text, re.M | re.I)
+    names = re.findall(r"\w+", (stated[1] if stated else _EVENT_FIELDS).lower())
+    lines = []
+    for event in re.findall(r"^[ \t]*Dialogue:[ \t]*(.*)", text, re.M | re.I):
+        if len(values := event.split(",", len(names) - 1)) < len(names):
+            raise InputError(f'The line of dialogue "{event[:60]}" has too few fields.')
+        fields = dict(zip(names, values, strict=True))
+        name = fields.get("name") or fields.get("actor", "")
+        lines.append("Dialogue: 0,{start},{end},,{0},0,0,0,,{text}".format(name, **fields))
+    return _read_events("\n".join(lines), "ass")
 
 
 def _read_sami(text: str) -> list[Cue]:

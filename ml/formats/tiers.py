@@ -53,6 +53,11 @@ class _Reading:
     def gendered(self) -> list[Row]:
         return [row for row in self.rows if row.label in GENDERS]
 
+    @property
+    def has_both_genders(self) -> bool:
+        """Then it is not one speaker's tier."""
+        return len({row.label for row in self.gendered}) > 1
+
 
 def rows_of_tiers(tiers: list[Tier]) -> list[Row]:
     """Every tier's rows. Those of transcripts and of other coding schemes get no label."""
@@ -73,11 +78,8 @@ def rows_of_tiers(tiers: list[Tier]) -> list[Row]:
         elif reading.tier.untimed:
             name, text = reading.tier.name, reading.tier.untimed[0]
             raise InputError(f'Tier "{name}": the label "{text[:40]}" has no times.')
-        elif rival := next((other for other in others if _rivals(other, reading)), None):
-            doubt = (
-                f'the tier "{rival.tier.name}" gives this time another gender. Remove the tier '
-                "that is not about the voices."
-            )
+        elif doubt := next(filter(None, (_doubt(other, reading) for other in others)), ""):
+            doubt += " Remove any tier that is not about the voices."
             rows += [replace(row, doubt=doubt) if row.label else row for row in reading.rows]
         else:
             rows += reading.rows
@@ -125,33 +127,41 @@ def _outranks(other: _Reading, reading: _Reading) -> bool:
     """Whether `other` shows that `reading` is about something else."""
     if other.evidence <= reading.evidence:
         return False
-    is_the_gender_tier = other.evidence == Evidence.NAME and not other.is_one_label
-    has_other_codes = reading.evidence == Evidence.CODES and any(r.doubt for r in reading.rows)
-    return (
-        bool(is_the_gender_tier and other.gendered and reading.gendered)
-        or has_other_codes
-        or _contradicts(other, reading)
-    )
+    if other.evidence == Evidence.NAME and not other.is_one_label and other.gendered:
+        return bool(reading.gendered) or _has_other_codes(reading)
+    most = 0 if reading.evidence == Evidence.CODES else 0.5
+    return _has_other_codes(reading) or _opposed(other, reading) > most
 
 
-def _rivals(other: _Reading, reading: _Reading) -> bool:
-    """Tiers named female and male may overlap freely, since two people can speak at once."""
-    return (
-        other.evidence == reading.evidence
-        and not (other.is_one_label and reading.is_one_label)
-        and _contradicts(other, reading)
-    )
+def _has_other_codes(reading: _Reading) -> bool:
+    return reading.evidence == Evidence.CODES and any(row.doubt for row in reading.rows)
 
 
-def _contradicts(other: _Reading, reading: _Reading) -> bool:
-    """Whether `other` gives the opposite gender to most of the time that `reading` gives one."""
+def _doubt(other: _Reading, reading: _Reading) -> str:
+    """Why `other` leaves it open whether `reading` is about voices."""
+    if not (other.gendered and reading.gendered):
+        return ""
+    is_letters = reading.evidence == Evidence.CODES
+    if other.evidence > reading.evidence and is_letters:
+        return f'this tier has only letters, where the tier "{other.tier.name}" has words.'
+    # Two speakers' tiers overlap now and then. Tiers named female and male may do so freely.
+    if other.evidence != reading.evidence or (other.is_one_label and reading.is_one_label):
+        return ""
+    most = 0 if is_letters and other.has_both_genders != reading.has_both_genders else 0.5
+    if _opposed(other, reading) > most:
+        return f'the tier "{other.tier.name}" gives this time another gender.'
+    return ""
+
+
+def _opposed(other: _Reading, reading: _Reading) -> float:
+    """Of the time that `reading` gives a gender, the share that `other` gives the opposite one."""
     ours, theirs = reading.gendered, other.gendered
     if not (ours and theirs):
-        return False
+        return 0
     middles, lengths = pieces((row.start, row.end) for row in ours + theirs)
     (women, men), (their_women, their_men) = (
         [covered(((r.start, r.end) for r in rows if r.label == g), middles) for g in GENDERS]
         for rows in (ours, theirs)
     )
-    opposed = (women & their_men) | (men & their_women)
-    return bool(2 * lengths[opposed].sum() > lengths[women | men].sum())
+    opposed = lengths[(women & their_men) | (men & their_women)].sum()
+    return float(opposed and opposed / lengths[women | men].sum())

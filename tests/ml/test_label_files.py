@@ -126,6 +126,7 @@ def test_what_speakers_names_say(speakers, labels):
     [
         "SPEAKER Boxer 2 1 2.000 14.000 <NA> <NA> female <NA> <NA>",
         "SPEAKER The Boxer 2 1976 cut A 2 14 <NA> <NA> female <NA>",
+        "SPEAKER film 1 2 14 <NA> adult_female anna <NA> <NA>",
         "SPEAKER film <NA> 2 14 <NA> <NA> female 0.9 <NA>",
         "SPKR-INFO f 1 <NA> <NA> <NA> unknown female <NA> <NA>\n"
         "SPEAKER f 1 2 14 <NA> <NA> female <NA> <NA>",
@@ -166,6 +167,8 @@ def test_elans_origin_and_order_of_tiers():
         ({"M": [(1, 3, "nod")], "female": [(1, 4, "m")]}, [(1, 4, F)]),
         ({"on screen": [(1, 3, "male")], "voices": [(1, 4, "female")]}, [(1, 4, F)]),
         ({"size": [(5, 6, "M"), (6, 7, "L")], "Anna": [(1, 4, "woman")]}, [(1, 4, F)]),
+        ({"hand": [(2, 3, "M"), (5, 9, "M")], "Anna": [(1, 4, "female")]}, [(1, 4, F)]),
+        ({"hand": [(2, 3, "M"), (5, 9, "M")], "female": [(1, 4, "Hello")]}, [(1, 4, F)]),
         ({"Anna": [(1, 4, "F")], "Ben": [(3, 9, "M")]}, [(1, 4, F), (3, 9, M)]),
         ({"female": [(1, 4, "speech")], "male": [(2, 3, "Hi")]}, [(1, 4, F), (2, 3, M)]),
     ],
@@ -181,6 +184,16 @@ def test_only_tiers_about_voices_give_labels(write, tiers, found):
             {"Anna": [(1, 4, "F")], "shot": [(1, 3, "M")]},
             'the tier "shot" gives this time another gender',
             {"Tier Anna: F": F, "Tier shot: M": None},
+        ),
+        (
+            {"Anna": [(1, 4, "female")], "shot": [(5, 9, "M")]},
+            'only letters, where the tier "Anna" has words',
+            {"Tier Anna: female": F, "Tier shot: M": None},
+        ),
+        (
+            {"turns": [(1, 4, "F"), (4, 20, "M")], "shot": [(3, 20, "M")]},
+            "gives this time another gender",
+            {"Tier turns: F": F, "Tier turns: M": None, "Tier shot: M": None},
         ),
         (
             {"A": [(1, 4, "Hello")], "M": [(5, 6, "Hi")]},

@@ -89,6 +89,9 @@ NTSC = 'ttp:timeBase="smpte" ttp:frameRate="30" ttp:frameRateMultiplier="1000 10
         f"00:02.000 --> 00:04.000\n{KEY}\n",
         f"0:00:02.000,0:00:04.000\n{KEY}\n",
         ass(("0:00:02.00", "0:00:04.00", "", KEY)).replace("Dialogue: 0", "Dialogue: Marked=0"),
+        "[Events]\nFormat: Layer, Start, End, Style, Text\n"
+        f"Dialogue: 0,0:00:02.00,0:00:04.00,Default,{KEY}\n",
+        f"1\n00:00:00,000 --> 00:00:00,300\nCard\n\n2\n10:00:02,000 --> 10:00:04,000\n{KEY}\n",
         "{1}{1}25\n{50}{100}" + KEY,
     ],
 )
