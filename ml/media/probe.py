@@ -20,6 +20,8 @@ from ml.media.tracks import Source, Track
 
 # These state no length; the decoder guesses one from the bit rate, and may be far out.
 _GUESSED_LENGTH = {"aac", "ac3", "eac3", "dts", "truehd", "amr", "mp3"}
+# These hold one sound and count its samples, so their length is that sound's own.
+_COUNTED_LENGTH = {"wav", "aiff", "flac", "wv", "ape"}
 _BLU_RAY_IDS = range(0x1100, 0x1120)
 # Broadcasters mark these tracks by their language code, and FFmpeg's own flags mean the same.
 _FLAGS_OF_CODES = {"qad": "visual_impaired", "nar": "visual_impaired", "qaa": "original"}
@@ -62,8 +64,7 @@ def probe(path: Path) -> MediaInfo:
         refuse_too_long(estimated)
         declared = _declared_duration(container, estimated, path) if len(parts) == 1 else None
         tracks = tuple(
-            _track(index, position, container, declared is not None)
-            for index, position in enumerate(streams)
+            _track(index, position, container, declared) for index, position in enumerate(streams)
         )
         if not any(track.codec for track in tracks):
             raise InputError("The audio is in a format that MediaGender cannot decode.")
@@ -132,7 +133,7 @@ def _declared_duration(container: InputContainer, estimated: float, path: Path) 
     return estimated
 
 
-def _track(index: int, position: int, container: InputContainer, states_length: bool) -> Track:
+def _track(index: int, position: int, container: InputContainer, duration: float | None) -> Track:
     stream = container.streams.audio[position]
     tags = tags_of(stream.metadata)
     flags = [str(flag.name) for flag in Disposition if stream.disposition & flag]
@@ -152,14 +153,16 @@ def _track(index: int, position: int, container: InputContainer, states_length: 
         or tags.get("name")
         or ("" if _MUXER_NAMES.search(handler) else handler),
         flags=tuple(dict.fromkeys(flags)),
-        declared_end=_declared_end(stream, tags, clock_origin(container))
-        if states_length
-        else None,
+        declared_end=duration and _declared_end(stream, tags, clock_origin(container), duration),
         sources=(Source(position),),
     )
 
 
-def _declared_end(stream: AudioStream, tags: dict[str, str], origin: float) -> float | None:
+def _declared_end(
+    stream: AudioStream, tags: dict[str, str], origin: float, file_duration: float
+) -> float | None:
+    if stream.container.format.name in _COUNTED_LENGTH:
+        return file_duration
     if tagged := re.fullmatch(r"(\d+):(\d+):(\d+\.?\d*)", tags.get("duration", "")):
         return int(tagged[1]) * 3600 + int(tagged[2]) * 60 + float(tagged[3]) - origin
     if stream.container.format.name.startswith("mov") and stream.duration and stream.time_base:

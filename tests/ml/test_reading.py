@@ -321,3 +321,13 @@ def test_a_file_is_cut_short_whenever_its_format_shows_it(name, codec, options, 
     result = analyse(film)
     assert result.cut_short
     assert "cut short" in result.warnings[0]
+
+
+@pytest.mark.parametrize(
+    ("name", "codec"), [("f.flac", "flac"), ("f.aiff", "pcm_s16be"), ("f.wav", "pcm_s16le")]
+)
+def test_a_sound_file_that_lacks_only_a_little_is_cut_short(name, codec, tmp_path):
+    film = write_film(tmp_path / name, [TrackToWrite(noise(to_samples(8), 0.1, 0), codec)])
+    assert not analyse(film).cut_short
+    film.write_bytes(film.read_bytes()[: round(0.8 * film.stat().st_size)])
+    assert analyse(film).cut_short
