@@ -54,7 +54,9 @@ def test_a_released_data_folder_opens_whole_and_moves_to_this_database(
     assert "as they should be" in here("verify")
     client.force_login(User.objects.get(username="ada"))
     labels = AnnotationSet.objects.references().get()
-    assert client.get(f"/labels/{labels.pk}/export.csv").text == (old / "labels.csv").read_text()
+    for name in ("export", "versions/1"):
+        rows = client.get(f"/labels/{labels.pk}/{name}.csv").text
+        assert rows == (old / "labels.csv").read_text()
     assert (labels.edits.count(), len(labels.movie.subtitles.get().cues)) == (2, 1)
 
     assert Movie.objects.filter(result__analysis__is_misread=None).exclude(result=None).exists()
