@@ -20,7 +20,7 @@ LONGEST_CLIP = 40  # s
 @allow(get=VIEWER)
 def player(request: HttpRequest, pk: int) -> HttpResponse:
     """The audio player, which a page polls for until the preview is made."""
-    return render(request, "films/_audio.html", {"film": get_object_or_404(Movie, pk=pk)})
+    return render(request, "films/_player.html#audio", {"film": get_object_or_404(Movie, pk=pk)})
 
 
 @allow(get=VIEWER)

@@ -47,7 +47,7 @@ def job(request: HttpRequest, pk: int) -> HttpResponse:
         return go_back(request, "queue")
     if "HX-Request" in request.headers:
         if running := own.active().first():
-            return render(request, "jobs/_progress.html", {"job": running})
+            return render(request, "jobs/_job.html#progress", {"job": running})
         return HttpResponseClientRefresh()
     found = get_object_or_404(own)
     if found.state == State.DONE:

@@ -61,7 +61,7 @@ def status(request: HttpRequest, pk: int) -> HttpResponse:
     job = movie.result_job if movie else None
     if not job or not job.is_active:
         return HttpResponseClientRefresh()
-    return render(request, "jobs/_progress.html", {"job": job})
+    return render(request, "jobs/_job.html#progress", {"job": job})
 
 
 @allow(get=MANAGER, post=MANAGER)

@@ -44,6 +44,7 @@ def test_upload_a_film_and_see_its_share(page, site, tmp_path):
     expect(page.locator("#timeline .bars .point")).to_have_count(
         Movie.objects.get().result.predictions.count()
     )
+    assert page.locator("#timeline").evaluate("chart => chart._context.showSendToCloud") is False
 
     click_timeline(page, 24)
     expect(page.locator("#now")).to_contain_text(re.compile("0:2[45] · A man's voice"))

@@ -15,7 +15,8 @@ function themed(json) {
     plot_bgcolor: "transparent",
     uirevision: "keep the zoom",
   });
-  return { data, layout, config: { displayModeBar: false, responsive: true, showTips: false } };
+  const config = { displayModeBar: false, showSendToCloud: false, responsive: true, showTips: false };
+  return { data, layout, config };
 }
 
 export function draw(element, json) {
