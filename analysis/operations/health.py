@@ -15,6 +15,7 @@ from analysis import storage
 from analysis.jobs.scheduler import SWEEP_EVERY
 from analysis.jobs.worker_heartbeat import queues_without_a_worker
 from analysis.models import Worker
+from analysis.outages import Breaker
 
 
 class ServiceState(NamedTuple):
@@ -24,6 +25,8 @@ class ServiceState(NamedTuple):
 
 SILENT = ServiceState(False, "It does not answer")
 UNKNOWN = ServiceState(False, "Unknown")
+
+_queue_breaker = Breaker(1)
 
 
 def service_states() -> dict[str, ServiceState]:
@@ -52,10 +55,13 @@ def _from_the_database() -> dict[str, ServiceState]:
 
 
 def _queue() -> ServiceState:
+    if _queue_breaker.is_tripped:  # or an eager monitor would take up every turn to serve a page
+        return SILENT
     try:
         with current_app.connection_for_write() as broker:
             broker.ensure_connection(max_retries=0)
     except Exception:  # each transport has errors of its own
+        _queue_breaker.trip()
         return SILENT
     return ServiceState(True, "Embedded" if settings.EMBEDDED_QUEUE else "Redis")
 

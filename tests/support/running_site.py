@@ -81,7 +81,11 @@ class Site:
             self.process = psutil.Popen(
                 self.command, env=self.environment, cwd=self.folder, stdout=file, stderr=file
             )
-        wait_for(lambda: "Ctrl-C" in log.read_text() or self.process.poll() is not None, 180)
+        try:
+            wait_for(lambda: "Ctrl-C" in log.read_text() or self.process.poll() is not None, 180)
+        except TimeoutError:
+            self.process.kill()  # no caller would stop a site that never started
+            raise
         if self.process.poll() is not None:
             raise RuntimeError(log.read_text())
         link = re.search(r"http\S+/setup/\S+", log.read_text())
