@@ -3,7 +3,7 @@
 import sys
 
 from django.db import InterfaceError, OperationalError
-from django.http import HttpRequest, HttpResponse, JsonResponse
+from django.http import HttpRequest, HttpResponse
 from django.template.loader import render_to_string
 from django.views import defaults
 
@@ -19,9 +19,7 @@ def server_error(request: HttpRequest) -> HttpResponse:
             message = "The file store is not answering. Try again in a minute."
         case _:
             return defaults.server_error(request)
-    if request.path.startswith("/api/"):
-        response: HttpResponse = JsonResponse({"detail": message})
-    elif request.path.startswith(TOKEN_PATHS):
+    if request.path.startswith(TOKEN_PATHS):
         response = HttpResponse(message, "text/plain")
     else:
         response = HttpResponse(render_to_string("503.html", {"message": message}))

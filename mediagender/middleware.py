@@ -1,4 +1,5 @@
 from collections.abc import Callable
+from http import HTTPStatus
 from typing import Any
 
 from django.contrib.auth.middleware import LoginRequiredMiddleware
@@ -8,10 +9,11 @@ from django.utils.deprecation import MiddlewareMixin
 from django_htmx.http import HttpResponseClientRefresh
 
 from analysis.models import Token, User
-from analysis.pages.access import role_needed
+from analysis.pages.access import refusal, role_needed
 from analysis.snapshots import snapshot
 
 TOKEN_PATHS = ("/api/", "/uploads/", "/exports/")
+_API_PAGES = ("/api/", "/api/docs", "/api/openapi.json")
 
 View = Callable[[HttpRequest], HttpResponseBase]
 
@@ -32,6 +34,28 @@ def bearer_tokens(get_response: View) -> View:
     return middleware
 
 
+def is_for_scripts(request: HttpRequest) -> bool:
+    if request.path.startswith("/exports/"):
+        return "Authorization" in request.headers
+    return request.path.startswith("/api/") and request.path not in _API_PAGES
+
+
+def errors_as_json(get_response: View) -> View:
+    """Whatever refuses a script's request, the answer has one shape."""
+
+    def middleware(request: HttpRequest) -> HttpResponseBase:
+        response = get_response(request)
+        kind = response.get("Content-Type", "")
+        if response.status_code < 400 or not is_for_scripts(request) or "json" in kind:
+            return response
+        is_plain = isinstance(response, HttpResponse) and kind.startswith("text/plain")
+        detail = response.text if is_plain else HTTPStatus(response.status_code).description + "."  # type: ignore[attr-defined]
+        kept = {name: response[name] for name in ("Allow", "Retry-After") if name in response}
+        return JsonResponse({"detail": detail}, status=response.status_code, headers=kept)
+
+    return middleware
+
+
 class LoginRequired(LoginRequiredMiddleware):
     """Every route needs a login and a role, unless its view says `login_not_required`."""
 
@@ -39,7 +63,7 @@ class LoginRequired(LoginRequiredMiddleware):
         if getattr(view_func, "login_required", True) and isinstance(request.user, User):
             role = role_needed(view_func, request.method)
             if not request.user.has_role(role):
-                raise PermissionDenied(f"It takes the role of {role.name.lower()}.")
+                raise PermissionDenied(refusal(role))
         return super().process_view(request, view_func, *arguments)
 
     def handle_no_permission(self, request: HttpRequest, view_func: View) -> HttpResponse:  # type: ignore[override]
@@ -49,7 +73,7 @@ class LoginRequired(LoginRequiredMiddleware):
         if "Tus-Resumable" in request.headers:
             advice = "You are signed out. Sign in and add the file again."
             return HttpResponse(advice, "text/plain", status=401)
-        if request.path.startswith("/api/films"):
+        if is_for_scripts(request):
             return JsonResponse({"detail": "Send a token: Authorization: Bearer ..."}, status=401)
         return super().handle_no_permission(request, view_func)
 

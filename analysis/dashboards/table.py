@@ -175,7 +175,9 @@ class FilmTable:
         weights = (self._sample(members, SHARE).weights / speech)[title]
         ids = self.catalogue.ids[members].tolist()
         # Time in which the model found no speech is weighed in seconds too, so keep the scale.
-        return self.listening.of(ids, dict(zip(ids, weights / weights.mean(), strict=True)))
+        return self.listening.of(
+            ids, dict(zip(ids, weights / (weights.mean() if len(weights) else 1), strict=True))
+        )
 
     @cached_property
     def listening(self) -> Listening:

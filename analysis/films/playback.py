@@ -26,19 +26,21 @@ def player(request: HttpRequest, pk: int) -> HttpResponse:
 @allow(get=VIEWER)
 def media(request: HttpRequest, pk: int) -> HttpResponseBase:
     movie = get_object_or_404(Movie, pk=pk)
-    return _ranged(request, movie.file, movie.playable_type or "application/octet-stream")
+    return _ranged(request, movie, movie.file, movie.playable_type or "application/octet-stream")
 
 
 @allow(get=VIEWER)
 def preview(request: HttpRequest, pk: int) -> HttpResponseBase:
-    sound, _ = get_object_or_404(Movie, pk=pk).preview_files
-    return _ranged(request, sound, "audio/mp4")
+    movie = get_object_or_404(Movie, pk=pk)
+    sound, _ = movie.preview_files
+    return _ranged(request, movie, sound, "audio/mp4")
 
 
 @allow(get=VIEWER)
 def peaks(request: HttpRequest, pk: int) -> HttpResponseBase:
-    _, waveform = get_object_or_404(Movie, pk=pk).preview_files
-    return _ranged(request, waveform, "application/octet-stream")
+    movie = get_object_or_404(Movie, pk=pk)
+    _, waveform = movie.preview_files
+    return _ranged(request, movie, waveform, "application/octet-stream")
 
 
 @allow(get=VIEWER)
@@ -61,15 +63,21 @@ def still(request: HttpRequest, pk: int, time: int) -> HttpResponse:
     return HttpResponse(cut_still(movie.path, time / 1000), "image/jpeg", headers=headers)
 
 
-def _ranged(request: HttpRequest, name: str, content_type: str) -> HttpResponseBase:
+def _ranged(request: HttpRequest, movie: Movie, name: str, content_type: str) -> HttpResponseBase:
     if (size := storage.size_of(name)) is None:
         raise Http404
-    headers = {"Accept-Ranges": "bytes", "Cache-Control": "private, no-cache"}
+    preview = "" if name == movie.file else f"-{movie.preview_track}"
+    tag = f'"{movie.sha256}-{size}{preview}"'
+    headers = {"Accept-Ranges": "bytes", "Cache-Control": "private, no-cache", "ETag": tag}
     start, stop = 0, size
     # A header that is not one range is ignored, as RFC 9110 allows.
     asked = re.fullmatch(
         r"bytes=(?:(\d{1,18})-(\d{0,18})|-(\d{1,18}))", request.headers.get("Range", "")
     )
+    if (
+        request.headers.get("If-Range", tag) != tag
+    ):  # the part that the player has is another file's
+        asked = None
     if asked:
         first, last, tail = asked.groups()
         start = max(0, size - int(tail)) if tail else int(first)

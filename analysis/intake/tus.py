@@ -56,14 +56,19 @@ def uploads(request: HttpRequest) -> HttpResponse:
 
 
 @streams_its_body
-@allow(options=MANAGER, head=MANAGER, patch=MANAGER, delete=MANAGER)
+@allow(options=MANAGER, head=MANAGER, patch=MANAGER, delete=MANAGER, post=MANAGER)
 @_tus
 def upload(request: HttpRequest, pk: UUID) -> HttpResponse:
     row = get_object_or_404(Upload, pk=pk, user=signed_in(request))
-    if request.method == "DELETE":
+    method = request.method
+    if method == "POST":  # for clients behind a proxy that lets no other method through
+        method = request.headers.get("X-HTTP-Method-Override", "").upper()
+    if method not in ("HEAD", "PATCH", "DELETE"):
+        raise UploadError(405, "Send HEAD, PATCH or DELETE, or name it in X-HTTP-Method-Override.")
+    if method == "DELETE":
         store.discard(row)
         return HttpResponse(status=204)
-    if request.method == "PATCH":
+    if method == "PATCH":
         if request.content_type != "application/offset+octet-stream":
             raise UploadError(415, "A chunk's Content-Type is application/offset+octet-stream.")
         # The request is read as a stream: request.body would hold the whole chunk in memory.
@@ -75,10 +80,17 @@ def upload(request: HttpRequest, pk: UUID) -> HttpResponse:
             row, row.length, io.BytesIO(), 0
         )  # the server stopped just after the last byte
     headers: dict[str, object] = {"Upload-Offset": row.offset, "Upload-Length": row.length}
+    if method == "HEAD":
+        metadata = {"filename": row.file_name, "fingerprint": row.fingerprint}
+        headers["Upload-Metadata"] = ",".join(
+            f"{key} {base64.b64encode(text.encode()).decode()}"
+            for key, text in metadata.items()
+            if text
+        )
     if row.movie:
         headers["Film-Location"] = row.movie.get_absolute_url()
         headers["Film-Was-Duplicate"] = str(row.was_duplicate).lower()
-    return HttpResponse(status=204 if request.method == "PATCH" else 200, headers=headers)
+    return HttpResponse(status=204 if method == "PATCH" else 200, headers=headers)
 
 
 def _number(request: HttpRequest, header: str) -> int:

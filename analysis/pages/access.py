@@ -41,6 +41,10 @@ def role_needed(view: View, method: str | None) -> User.Role:
     return getattr(view, "roles", {}).get(method, MANAGER)
 
 
+def refusal(role: User.Role) -> str:
+    return f"It takes the role of {role.name.lower()}."
+
+
 def may(user: object, name: str, method: str) -> bool:
     """Whether a control that leads to the route of this name would work for this user."""
     return isinstance(user, User) and user.has_role(role_needed(_views()[name], method))

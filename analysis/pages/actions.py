@@ -53,8 +53,8 @@ class ActOnce(MiddlewareMixin):
 
 
 def _key(request: HttpRequest) -> str:
-    if request.content_type == "application/json":
-        sent: object = request.body.decode(errors="replace")
+    if "Authorization" in request.headers or request.content_type == "application/json":
+        sent: object = request.body.decode("latin-1")
     else:
         files = [
             (name, file.name, file.size) for name, own in request.FILES.lists() for file in own
@@ -67,7 +67,7 @@ def _key(request: HttpRequest) -> str:
         None,
         "navigate",
     )
-    if by_script or "csrfmiddlewaretoken" not in request.POST:
+    if by_script or "Authorization" in request.headers or "csrfmiddlewaretoken" not in request.POST:
         return ""
     return digest(request.user.pk, request.get_full_path(), sent)
 

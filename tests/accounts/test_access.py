@@ -25,13 +25,18 @@ def all_paths(patterns, prefix="/"):
             yield prefix + route
 
 
+def is_an_operation(path):
+    """Of the API, whose roles have a test of their own."""
+    return path.startswith("/api/") and path not in ("/api/", "/api/docs", "/api/openapi.json")
+
+
 def test_every_route_needs_a_login(client, film):
     paths = set(all_paths(get_resolver().url_patterns))
     assert PUBLIC | {"/films/1/media"} <= paths
     for path in paths - PUBLIC:
         for method in ("GET", "POST"):
             response = client.generic(method, path)
-            if path.startswith("/api/films"):
+            if is_an_operation(path):
                 assert response.status_code == 401, path
                 continue
             assert response.status_code == 302, path
@@ -47,7 +52,7 @@ LOOKING = """
     /subtitles/1/ /dashboards/ /dashboards/trend/ /dashboards/groups/ /dashboards/periods/ /films/1/
     /films/1/status/ /films/1/report /films/1/segments.1 /films/1/labels/ /films/1/labels/compare/
     /films/1/evaluation/ /films/1/peaks /films/1/picture/1-1 /films/1/player/ /films/1/media
-    /films/1/preview /api/ /api/docs /api/openapi.json /api/films /api/films/1 /api/films/1/segments
+    /films/1/preview /api/ /api/docs /api/openapi.json
     /films/1/listen/ /results/1/tracks/1/1.wav
     /checks/ /checks/1/ /studies/1.zip /systems/ /systems/1/ /films/1/systems/ /queue/1/
     /films/1/corrections/ /films/1/characters/ /films/1/characters/1/ /films/1/conversations/
@@ -78,6 +83,7 @@ NOT_BY = {"GET": "/films/1/correct/ /films/1/labels/start/", "POST": "/labels/1/
 def test_every_route_needs_the_right_role(client, user, role):
     client.force_login(User.objects.create_user("bea", role=role))
     paths = set(all_paths(get_resolver().url_patterns)) - PUBLIC - {"/logout/"}
+    paths -= set(filter(is_an_operation, paths))
     site = {path for path in paths if not path.startswith("/admin/")}
     for method, open_to_viewers in (
         ("GET", LOOKING + OWN_ACCOUNT),

@@ -175,3 +175,13 @@ def test_removed_and_abandoned_uploads_go_but_films_stay(browser_client, setting
 )
 def test_suggested_title_and_year(given, expected):
     assert suggest(*given) == expected
+
+
+def test_a_post_can_stand_for_another_method_and_head_gives_the_name(browser_client):
+    url = create(browser_client, len(DATA), name="Été.mkv")["Location"]
+    headers = TUS | {"Upload-Offset": "0", "X-HTTP-Method-Override": "PATCH"}
+    browser_client.post(url, DATA[:10], "application/offset+octet-stream", headers=headers)
+    state = browser_client.head(url, headers=TUS)
+    assert state["Upload-Offset"] == "10"
+    assert state["Upload-Metadata"] == "filename " + base64.b64encode("Été.mkv".encode()).decode()
+    assert browser_client.post(url, headers=TUS).status_code == 405

@@ -104,6 +104,14 @@ def test_range_requests(browser_client, film, asked, part):
     assert response.getvalue() == whole[part]
 
 
+def test_a_range_of_a_file_that_has_changed_gives_the_whole_file(browser_client, film):
+    url = f"/films/{film.pk}/media"
+    asked = {"Range": "bytes=0-9", "If-Range": browser_client.head(url)["ETag"]}
+    assert browser_client.get(url, headers=asked).status_code == 206
+    Movie.objects.update(sha256="another")
+    assert browser_client.get(url, headers=asked).getvalue() == film.path.read_bytes()
+
+
 def test_a_range_past_the_end_and_no_range(browser_client, film):
     url = f"/films/{film.pk}/media"
     assert browser_client.get(url, headers={"Range": "bytes=99999999-"}).status_code == 416

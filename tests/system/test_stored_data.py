@@ -100,3 +100,15 @@ def test_verify_finds_changed_missing_and_orphaned_files(film, capsys):
         "missing",
         "orphaned",
     ]
+
+
+def test_damaged_bytes_in_a_backups_table_give_a_message(user, tmp_path):
+    here("backup", backup := tmp_path / "backup.zip")
+    table = zipfile.ZipFile(backup).getinfo("tables/analysis.user.jsonl")
+    data = bytearray(backup.read_bytes())
+    start = data.index(table.filename.encode(), table.header_offset) + len(table.filename) + 20
+    data[start : start + 20] = b"\xff" * 20
+    backup.write_bytes(data)
+    user.delete()
+    with pytest.raises(CommandError, match="not a whole MediaGender backup"):
+        here("restore", backup)

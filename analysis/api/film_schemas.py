@@ -1,11 +1,12 @@
 from datetime import datetime
-from typing import Literal
+from typing import Annotated, Any, Literal
 
 from ninja import Field, Schema
 
-from analysis.models import Movie, Result
+from analysis.api.common import Text
+from analysis.films.flags import flags_of
+from analysis.models import Movie
 from analysis.results.jobs import FUSION
-from analysis.spotchecks.listening import checked_film
 from ml.statistics import Estimate
 
 
@@ -20,12 +21,18 @@ class CorrectedOut(Schema):
 class ResultOut(Schema):
     id: int
     created: datetime
+    system: str = Field(alias="analysis.system")
+    system_version: str
+    model_hash: str = Field(alias="analysis.model_hash")
+    identity: str
     duration: float
     female_share: float | None
     reviewed_share: float | None = Field(alias="current_for.figures.female_share")
     female_seconds: float
     male_seconds: float
     singing_seconds: float
+    child_seconds: float
+    why_no_voices: str
     original_share: float | None
     cut_short: bool
     warnings: list[str]
@@ -35,12 +42,12 @@ class ResultOut(Schema):
     corrected_share: CorrectedOut | None
 
     @staticmethod
-    def resolve_spot_check(result: Result) -> str:
-        return "checked" if checked_film(result.analysis.movie_id).is_checked else "not checked"
+    def resolve_spot_check(result: Any) -> str:
+        return "checked" if result.checked.is_checked else "not checked"
 
     @staticmethod
-    def resolve_corrected_share(result: Result) -> Estimate | None:
-        return checked_film(result.analysis.movie_id).share
+    def resolve_corrected_share(result: Any) -> Estimate | None:
+        return result.checked.share
 
 
 class FiguresOut(Schema):
@@ -77,6 +84,13 @@ class FilmOut(Schema):
     imdb_id: str
     file_name: str
     edition_of_id: int | None
+    series: str | None = Field(None, alias="series.name")
+    season: int | None
+    episode: int | None
+    collections: list[str]
+    field_values: dict[str, list[str]] = Field(alias="by_name")
+    notes: str
+    flags: list[str]
     latest_analysis: AnalysisOut | None
     result: ResultOut | None
     figures: FiguresOut | None = None
@@ -84,6 +98,14 @@ class FilmOut(Schema):
     @staticmethod
     def resolve_genres(film: Movie) -> list[str]:
         return [genre.name for genre in film.genres.all()]
+
+    @staticmethod
+    def resolve_collections(film: Movie) -> list[str]:
+        return [collection.name for collection in film.collections.all()]
+
+    @staticmethod
+    def resolve_flags(film: Movie) -> list[str]:
+        return flags_of(film)
 
     @staticmethod
     def resolve_latest_analysis(film: Movie) -> dict[str, object] | None:
@@ -102,3 +124,38 @@ class SegmentOut(Schema):
     end: float
     label: str
     confidence: float
+
+
+class UploadedOut(FilmOut):
+    was_duplicate: bool = Field(description="The library had this very file already.")
+
+
+class CharacterOut(Schema):
+    name: str
+    label: str
+    seconds: float
+    lines: int
+    words: int | None
+    voice: str
+    suggested_name: str
+
+
+type Name = Annotated[Text, Field(min_length=1, max_length=100)]
+
+
+class FilmIn(Schema):
+    """What is left out stays as it is."""
+
+    model_config = {"extra": "forbid"}
+
+    title: Text = Field("", min_length=1, max_length=300)
+    year: int | None = Field(None, ge=1880, le=2100)
+    imdb_id: str = Field("", pattern=r"^(tt[0-9]{7,10})?$")
+    series: Text = Field("", max_length=100)
+    season: int | None = Field(None, ge=0, le=9999)
+    episode: int | None = Field(None, ge=0, le=9999)
+    genres: list[Name] = Field([], max_length=50)
+    collections: list[Name] = Field([], max_length=50)
+    field_values: dict[Name, list[Annotated[Text, Field(max_length=300)]]] = Field(
+        {}, max_length=100
+    )
