@@ -16,7 +16,7 @@ from ml.training.calibration import calibrate
 from ml.training.conversations import adults, frames_of, over_sound, reference
 from ml.training.corpus import Corpus, Recording
 from ml.training.ingredients import Ingredients, Pool
-from ml.training.loop import Example, Recipe, Report, Training, resumable, save_system
+from ml.training.loop import Example, Recipe, Report, Training, save_system
 from ml.training.scenes import Scene
 from ml.training.truth import head_loss
 
@@ -27,7 +27,8 @@ CALIBRATION_LINES = 2000
 def train(corpus: Corpus, recipe: Recipe, device: str, out: Path, report: Report) -> None:
     report("Reading the corpus. The first time, vocoding it takes some minutes.")
     ingredients = Ingredients.of(corpus).with_vocoded_takes(corpus)
-    head = train_head(ingredients, resumable("default", recipe, corpus.work, device, report))
+    training = Training(recipe, device).resumable("default", ingredients, corpus.work, report)
+    head = train_head(ingredients, training)
 
     draft = System("draft", corpus.work / "uncalibrated.safetensors")
     save_system(head, Segmenter(), draft.weights)

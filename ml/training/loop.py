@@ -4,10 +4,11 @@ import math
 import os
 from collections.abc import Callable
 from concurrent.futures import ThreadPoolExecutor
-from dataclasses import asdict, dataclass
+from dataclasses import dataclass, replace
 from functools import partial
 from pathlib import Path
 
+import joblib
 import numpy as np
 import torch
 from numpy.random import Generator
@@ -15,7 +16,7 @@ from safetensors.torch import save_file
 from torch import Tensor, nn
 
 from ml.arrays import Floats, Integers
-from ml.errors import InputError
+from ml.hashes import source_digest
 from ml.speech.segmenter import Segmenter
 from ml.speech.system_file import SystemFile
 
@@ -40,6 +41,18 @@ class Training:
     device: str = "cpu"
     checkpoint: Path | None = None
     after_round: Callable[[int, float], None] = lambda rounds_done, loss_on_new_scenes: None
+
+    def resumable(self, name: str, data: object, work: Path, report: Report) -> Training:
+        """Only a run with the same recipe, data and code finds the checkpoint."""
+        key = joblib.hash((self.recipe, data, source_digest("training/*.py", "speech/*.py")))
+        work.mkdir(parents=True, exist_ok=True)
+        return replace(
+            self,
+            checkpoint=work / f"{name}-{key}.pt",
+            after_round=lambda done, loss: report(
+                f"{name}, round {done} of {self.recipe.rounds}: loss {loss:.4f} on new scenes"
+            ),
+        )
 
     def fit(
         self,
@@ -94,10 +107,6 @@ class Training:
         if not (self.checkpoint and self.checkpoint.exists()):
             return 0
         saved = torch.load(self.checkpoint, map_location=self.device, weights_only=True)
-        if saved["recipe"] != asdict(self.recipe):
-            raise InputError(
-                f"{self.checkpoint} belongs to another recipe. Delete it to start again."
-            )
         module.load_state_dict(saved["module"])
         optimiser.load_state_dict(saved["optimiser"])
         return saved["rounds"]
@@ -106,20 +115,8 @@ class Training:
         if self.checkpoint:
             state = {"module": module.state_dict(), "optimiser": optimiser.state_dict()}
             unfinished = self.checkpoint.with_suffix(".part")
-            torch.save(state | {"rounds": rounds, "recipe": asdict(self.recipe)}, unfinished)
+            torch.save(state | {"rounds": rounds}, unfinished)
             unfinished.replace(self.checkpoint)
-
-
-def resumable(name: str, recipe: Recipe, work: Path, device: str, report: Report) -> Training:
-    work.mkdir(parents=True, exist_ok=True)
-    return Training(
-        recipe,
-        device,
-        work / f"{name}-seed-{recipe.seed}-rounds-{recipe.rounds}.pt",
-        lambda done, loss: report(
-            f"{name}, round {done} of {recipe.rounds}: loss {loss:.4f} on new scenes"
-        ),
-    )
 
 
 def save_system(module: nn.Module, segmenter: Segmenter, path: Path) -> None:

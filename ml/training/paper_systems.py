@@ -20,16 +20,18 @@ from ml.baselines.model import PaperModel
 from ml.baselines.system import MASKING
 from ml.baselines.transfer import Embedder, EncoderEmbedder, TransferGender
 from ml.baselines.vggish import VGGish
+from ml.hashes import sha256_of
 from ml.speech.spectrum import WINDOW_FRAMES, WINDOW_SAMPLES
 from ml.training.conversations import dialogue, reference
 from ml.training.corpus import Corpus
 from ml.training.excerpts import draw_window, excerpts_of
 from ml.training.ingredients import Ingredients, Pool
 from ml.training.labelled_films import LabelledFilm
-from ml.training.loop import Example, Recipe, Report, Training, resumable, save_system
+from ml.training.loop import Example, Recipe, Report, Training, save_system
 from ml.training.scenes import Scene
 from ml.training.truth import SPOKEN, Truth, truth_of
 
+# A source is a `partial` over its data, so that a checkpoint can be keyed on it.
 Source = Callable[[Generator], Example]  # a window's samples, and the `Truth` of its frames
 
 DETECTOR = Recipe(rounds=12, scenes_per_round=1024, passes=1, batch_size=4, learning_rate=2e-3)
@@ -55,54 +57,52 @@ class Trainer:
 
     def transfer(self, vggish: Path | None = None, diverse: bool = True) -> TransferGender:
         embedder = VGGish.pretrained(vggish) if vggish else EncoderEmbedder()
-        name = f"{type(embedder).__name__}-{'diverse' if diverse else 'clean'}".lower()
+        name, weights = type(embedder).__name__.lower(), vggish and sha256_of(vggish)
         recipe = replace(GENDER_HEAD, seed=self.detector_recipe.seed)
-        return train_transfer(self._source(diverse), embedder, self._training(name, recipe))
+        source = self._source(diverse)
+        return train_transfer(source, embedder, self._training(name, recipe, (source, weights)))
 
     def save(
         self, gender: MixtureGender | TransferGender, out: Path, films: Sequence[LabelledFilm] = ()
     ) -> None:
         """Trains the speech detector, on the films if there are any, and writes the system."""
-        training = self._training("blstm", self.detector_recipe)
-        if films:
-            excerpts = excerpts_of(films, np.random.default_rng(training.recipe.seed))
-            # A checkpoint could not tell one folder of films from another.
-            unsaved = replace(training, checkpoint=None)
-            detector = train_detector(partial(draw_window, excerpts), unsaved)
-        else:
-            detector = train_detector(self._source(diverse=True), training)
+        recipe = self.detector_recipe
+        source = (
+            partial(draw_window, excerpts_of(films, np.random.default_rng(recipe.seed)))
+            if films
+            else self._source(diverse=True)
+        )
+        detector = train_detector(source, self._training("blstm", recipe, source))
         save_system(PaperModel(detector, gender), MASKING, out)
         self.report(f"Wrote {out}")
 
     def _source(self, diverse: bool) -> Source:
         return (diverse_speech if diverse else clean_speech)(self.corpus)
 
-    def _training(self, name: str, recipe: Recipe) -> Training:
-        return resumable(name, recipe, self.corpus.work, self.device, self.report)
+    def _training(self, name: str, recipe: Recipe, data: object) -> Training:
+        return Training(recipe, self.device).resumable(name, data, self.corpus.work, self.report)
 
 
 def diverse_speech(corpus: Corpus) -> Source:
     """Film-like scenes, in the place of the papers' films and of AudioSet."""
-    ingredients = Ingredients.of(corpus)
-
-    def draw(rng: Generator) -> Example:
-        scene = Scene(ingredients, rng)
-        return scene.samples, scene.truth
-
-    return draw
+    return partial(_scene, Ingredients.of(corpus))
 
 
 def clean_speech(corpus: Corpus) -> Source:
     """Untreated read speech, in the place of the Wall Street Journal corpus."""
     clips = [c for c in corpus.speech("train") if c.is_adult and c.facts["style"] == "read"]
-    pools = [Pool.of_speakers(clips, gender) for gender in ("female", "male")]
+    return partial(_reading, [Pool.of_speakers(clips, gender) for gender in ("female", "male")])
 
-    def draw(rng: Generator) -> Example:
-        lines, samples = dialogue([pools[rng.integers(2)].draw(rng) for _ in range(4)], rng, 0.1)
-        padded = np.pad(samples, (0, WINDOW_SAMPLES))[:WINDOW_SAMPLES]
-        return padded, truth_of(reference(lines), 0, WINDOW_FRAMES)
 
-    return draw
+def _scene(ingredients: Ingredients, rng: Generator) -> Example:
+    scene = Scene(ingredients, rng)
+    return scene.samples, scene.truth
+
+
+def _reading(pools: Sequence[Pool], rng: Generator) -> Example:
+    lines, samples = dialogue([pools[rng.integers(2)].draw(rng) for _ in range(4)], rng, 0.1)
+    padded = np.pad(samples, (0, WINDOW_SAMPLES))[:WINDOW_SAMPLES]
+    return padded, truth_of(reference(lines), 0, WINDOW_FRAMES)
 
 
 def train_detector(source: Source, training: Training) -> Detector:

@@ -5,7 +5,6 @@ import pytest
 import torch
 
 from ml.baselines.transfer import EncoderEmbedder
-from ml.errors import InputError
 from ml.segments import Label, Segment
 from ml.speech.graphs import load_network
 from ml.speech.spectrum import WINDOW_FRAMES, WINDOW_SAMPLES
@@ -14,7 +13,7 @@ from ml.training.calibration import are_right
 from ml.training.corpus import Recording, voice_activity
 from ml.training.default_system import train_head
 from ml.training.ingredients import Ingredients, Pool
-from ml.training.loop import Recipe, Training, resumable
+from ml.training.loop import Recipe, Training
 from ml.training.scenes import Scene
 from ml.training.truth import Truth, head_loss, truth_of
 from tests.sounds import TRUTH, noise, scene, silence, voice
@@ -52,30 +51,39 @@ def test_a_source_is_as_likely_for_women_as_for_men():
     assert women == pytest.approx(men, abs=0.04)
 
 
-def test_training_learns_and_resumes_to_the_same_weights(ingredients, tmp_path):
-    encoder = load_network(None)
-    recipe = Recipe(rounds=2, scenes_per_round=8, passes=8, batch_size=4, learning_rate=2.5e-3)
+def test_the_head_learns_what_it_is_shown(ingredients):
+    recipe = Recipe(rounds=1, scenes_per_round=8, passes=12, batch_size=4, learning_rate=2.5e-3)
+    head = train_head(ingredients, Training(recipe))
+    seen = Scene(ingredients, np.random.default_rng((0, 0, 0)))
+    truth = torch.from_numpy(seen.truth)[None]
+    scores = head(torch.tensor(load_network(None)(seen.samples))[None])
+    assert head_loss(scores, truth) < head_loss(torch.zeros_like(scores), truth) / 2
 
-    def train(name, report, recipe=recipe):
-        return train_head(ingredients, resumable(name, recipe, tmp_path, "cpu", report))
+
+def test_a_checkpoint_resumes_only_its_own_recipe_and_data(tmp_path):
+    recipe = Recipe(rounds=3, scenes_per_round=8, passes=20, batch_size=4, learning_rate=0.1)
+
+    def train(slope, work, report, recipe=recipe):
+        def draw(rng):
+            x = rng.integers(-3, 4, 1)
+            return x.astype(np.float32), slope * x
+
+        torch.manual_seed(0)
+        line = torch.nn.Linear(1, 1)
+        training = Training(recipe).resumable("line", slope, work, report)
+        training.fit(line, draw, lambda found, wanted: (found - wanted).square().mean())
+        return line.weight.item()
 
     def interrupt(line):
         raise KeyboardInterrupt
 
-    whole = train("whole", print)
+    whole, lines = train(2, tmp_path / "whole", print), []
     with pytest.raises(KeyboardInterrupt):
-        train("resumed", interrupt)
-    lines = []
-    resumed = train("resumed", lines.append)
-    assert len(lines) == 1
-    torch.testing.assert_close(resumed.state_dict(), whole.state_dict())
-
-    seen = Scene(ingredients, np.random.default_rng((0, 1, 0)))
-    truth = torch.from_numpy(seen.truth)[None]
-    guessing = head_loss(torch.zeros(1, WINDOW_FRAMES, 4), truth)
-    assert head_loss(whole(torch.tensor(encoder(seen.samples))[None]), truth) < guessing / 2
-    with pytest.raises(InputError, match="another recipe"):
-        train("whole", print, replace(recipe, passes=1))
+        train(2, tmp_path, interrupt)
+    assert train(2, tmp_path, lines.append) == whole == pytest.approx(2, abs=0.1)
+    assert len(lines) == 2
+    assert train(-1, tmp_path, print) == pytest.approx(-1, abs=0.1)
+    assert train(2, tmp_path, print, replace(recipe, learning_rate=1e-4)) < 1
 
 
 def test_the_papers_parts_learn_what_they_are_shown():
