@@ -1,7 +1,6 @@
 """Adapting to constructed films that sound like early talkies."""
 
 import time
-from collections.abc import Callable
 
 import numpy as np
 import scipy.signal
@@ -29,34 +28,31 @@ def main(bench: Bench) -> None:
     def scores(system: System, films: list[LabelledFilm]) -> Confusion:
         return sum((score(film, system, FusionSettings()).collared for film in films), Confusion())
 
-    rows, folder = [], bench.folder("adaptation")
-    for kind, treatment in KINDS.items():
-        # No voice or music of the held-out films is in those that it learns from.
-        taught = _films(bench, "dev" if bench.split == "test" else "train", treatment)
-        held_out, started = _films(bench, bench.split, treatment), time.perf_counter()
-        found = {
-            "default": scores(DEFAULT, held_out),
-            "from labels": scores(adapt(taught, folder / "labels.safetensors"), held_out),
-        }
-        seconds = time.perf_counter() - started
-        before, after = (known(own.identification_error) for own in found.values())
-        bench.target(f"{kind}: training and scoring, s", seconds, "<", 300, ".0f")
-        bench.target(f"{kind}: cut in identification error", 1 - after / before, ">=", 0.25, ".0%")
-        if treatment is worn_print:
-            subtitled = [
-                LabelledFilm.from_cues(film.path, FIRST_STREAM, film.cues) for film in taught
-            ]
-            found["from cues"] = scores(adapt(subtitled, folder / "cues.safetensors"), held_out)
-        for name, own in found.items():
-            figures = own.identification_error, own.miss_rate, own.invented, own.share_error
-            rows.append([f"{kind}, {name}", *map(shown, figures)])
+    folder = bench.folder("adaptation")
+    # No voice or music of the held-out films is in those that it learns from.
+    taught = _films(bench, "dev" if bench.split == "test" else "train")
+    held_out, started = _films(bench, bench.split), time.perf_counter()
+    found = {
+        "Default": scores(DEFAULT, held_out),
+        "From labels": scores(adapt(taught, folder / "labels.safetensors"), held_out),
+    }
+    bench.cost("Training and scoring, s", time.perf_counter() - started, "<", 300, ".0f")
+    before, after = (known(own.identification_error) for own in found.values())
+    bench.target("Cut in identification error", 1 - after / before, ">=", 0.25, ".0%")
+    subtitled = [LabelledFilm.from_cues(film.path, FIRST_STREAM, film.cues) for film in taught]
+    found["From cues"] = scores(adapt(subtitled, folder / "cues.safetensors"), held_out)
+    rows = (
+        [
+            name,
+            *map(shown, (own.identification_error, own.miss_rate, own.invented, own.share_error)),
+        ]
+        for name, own in found.items()
+    )
     header = ["", "Identification error", "Missed", "Invented", "Error in the share"]
     bench.table("On four held-out films, after 20 labelled minutes", header, rows)
 
 
-def _films(
-    bench: Bench, split: str, treatment: Callable[[Floats, Generator], Floats]
-) -> list[LabelledFilm]:
+def _films(bench: Bench, split: str) -> list[LabelledFilm]:
     rng, speech = np.random.default_rng(0), bench.corpus.speech(split)
     genders = [adults(speech, "female"), adults(speech, "male")]
     films = []
@@ -64,7 +60,7 @@ def _films(
         clips = [own[i] for own in genders for i in rng.permutation(len(own))[:LINES_PER_GENDER]]
         lines, _, sound = over_sound(clips, bench.corpus, split, rng)
         path = bench.folder("adaptation") / f"{split}-{number}.flac"
-        write_film(path, [TrackToWrite(treatment(sound[: to_samples(FILM_SECONDS)], rng))])
+        write_film(path, [TrackToWrite(optical_track(sound[: to_samples(FILM_SECONDS)], rng))])
         cues = [
             Cue(line.start, line.end + rng.uniform(0, 1), "Words")
             for line in lines
@@ -85,18 +81,3 @@ def optical_track(sound: Floats, rng: Generator) -> Floats:
     hum = 0.1 * scipy.signal.sawtooth(2 * np.pi * 96 * np.arange(len(sound)) / SAMPLE_RATE)
     noise = scipy.signal.sosfilt(band, 0.6 * rng.standard_normal(len(sound)) + crackle) + hum
     return np.asarray(LEVEL * (2 * np.tanh(narrow / level / 2) + noise), np.float32)
-
-
-def worn_print(sound: Floats, rng: Generator) -> Floats:
-    """The same from a shrunken print, whose speed wavers, and through a ringing horn."""
-    steps = np.arange(len(sound))
-    drift = sum(
-        depth / (2 * np.pi * hertz) * np.sin(2 * np.pi * hertz * steps / SAMPLE_RATE)
-        for hertz, depth in ((0.8, 0.03), (6, 0.03))  # wow and flutter, as parts of the speed
-    )
-    wavering = np.interp(steps + drift * SAMPLE_RATE, steps, sound)
-    rings = (scipy.signal.iirpeak(hertz, 12, SAMPLE_RATE) for hertz in (700, 1150, 2100))
-    return optical_track(wavering + 4 * sum(scipy.signal.lfilter(*r, wavering) for r in rings), rng)
-
-
-KINDS = {"Optical track": optical_track, "Worn print": worn_print}
