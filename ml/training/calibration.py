@@ -17,7 +17,8 @@ from ml.timeline import seconds_by_bin
 def are_right(segments: Sequence[Segment], reference: Sequence[Segment]) -> Floats:
     """1 for each segment whose label holds for most of its length, else 0. They are in order."""
     edges = np.array([time for segment in segments for time in (segment.start, segment.end)])
-    held = {gender: seconds_by_bin(reference, gender, edges)[::2] for gender in GENDERS}
+    labels = {segment.label for segment in segments}
+    held = {label: seconds_by_bin(reference, label, edges)[::2] for label in labels}
     return np.array([held[s.label][i] > s.duration / 2 for i, s in enumerate(segments)], float)
 
 

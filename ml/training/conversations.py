@@ -44,14 +44,14 @@ def line_of(clip: Recording, start: float, rng: Generator) -> tuple[Line, Floats
 
 
 def dialogue(
-    clips: Sequence[Recording], rng: Generator, mean_pause: float = 2
+    clips: Sequence[Recording], rng: Generator, mean_pause: float = 2, least_pause: float = 0.4
 ) -> tuple[list[Line], Floats]:
     """Each clip once, in order. One line in seven follows on at once."""
     lines: list[Line] = []
     parts: list[Floats] = []
     for clip in clips:
         ended = lines[-1].end if lines else 0.0
-        pause = 0 if rng.random() < 1 / 7 else 0.4 + rng.exponential(mean_pause)
+        pause = 0 if rng.random() < 1 / 7 else least_pause + rng.exponential(mean_pause)
         line, samples = line_of(clip, ended + pause, rng)
         lines.append(line)
         parts += [np.zeros(to_samples(line.start - ended), np.float32), samples]

@@ -18,6 +18,8 @@ from ml.errors import InputError
 from ml.media.decode import read_mono
 
 ADULT_AGE = 18
+OLDEST_CHILD = 12  # voices between the two ages are neither trained on nor scored
+RAP = "singing/alaclair"
 MUSIC_PACKAGES = (
     "wesnoth-1.16-music",
     "singularity-music",
@@ -50,6 +52,10 @@ class Recording:
     @property
     def is_adult(self) -> bool:
         return float(self.facts.get("age") or ADULT_AGE) >= ADULT_AGE
+
+    @property
+    def is_child(self) -> bool:
+        return float(self.facts.get("age") or ADULT_AGE) <= OLDEST_CHILD
 
 
 class Corpus:
@@ -110,7 +116,7 @@ class Corpus:
 
     def _listed(self, subfolder: str, split: str) -> list[Recording]:
         with (self.folder / subfolder / "manifest.csv").open(encoding="utf-8") as manifest:
-            rows = [row for row in csv.DictReader(manifest) if row["split"] == split]
+            rows = [row for row in csv.DictReader(manifest) if _split_of(row) == split]
         audio = self.cache(decode)([self.folder / subfolder / row["path"] for row in rows])
         return [
             Recording(row["path"], samples, row, voice_activity(samples))
@@ -139,6 +145,11 @@ def voice_activity(samples: Floats, depth: float = 30) -> Mask:
     for start, stop in runs(active):
         active[start:stop] = level[start:stop].max() > loud - 18
     return active
+
+
+def _split_of(row: dict[str, str]) -> str:
+    """The corpus has no songs for `dev` and only one rap, so two artists are held out here."""
+    return "dev" if re.search(f"{RAP}|brad-?sucks", row["path"]) else row["split"]
 
 
 def _family(path: Path) -> str:
