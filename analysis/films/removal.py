@@ -40,19 +40,25 @@ def absorb(waiting: Movie, film: Movie) -> None:
     """A film with no file turns out to be another. What people added to it is kept."""
     if not Movie.objects.filter(pk=waiting.pk, size=0).exists():
         return
-    waiting.refresh_from_db()
-    film.refresh_from_db()
-    details = details_of(waiting)
-    edited = {
-        key: details.get(key, blank(key))
-        for key, source in waiting.sources.items()
-        if source == Source.PERSON != film.sources.get(key) and key not in ("edition_of", "parts")
-    }
-    set_details(film, edited, Source.PERSON)
-    film.collections.add(*waiting.collections.all())
-    film.sheet_rows.add(*waiting.sheet_rows.all())
-    notes = "\n\n".join(filter(None, [film.notes, waiting.notes]))
-    Movie.objects.filter(pk=film.pk).update(notes=notes, is_dub=film.is_dub or waiting.is_dub)
+    hand_over(waiting, film)
     waiting.subtitles.update(movie=film)
     waiting.annotation_sets.update(movie=film)
     delete_film(waiting)
+
+
+@transaction.atomic
+def hand_over(leaving: Movie, film: Movie) -> None:
+    """Its rows, collections and notes, and the edits that the other film has none of its own for."""
+    leaving.refresh_from_db()
+    film.refresh_from_db()
+    details = details_of(leaving)
+    edited = {
+        key: details.get(key, blank(key))
+        for key, source in leaving.sources.items()
+        if source == Source.PERSON != film.sources.get(key) and key != "collections"
+    }
+    set_details(film, edited, Source.PERSON)
+    film.collections.add(*leaving.collections.all())
+    film.sheet_rows.add(*leaving.sheet_rows.all())
+    notes = "\n\n".join(filter(None, [film.notes, leaving.notes]))
+    Movie.objects.filter(pk=film.pk).update(notes=notes, is_dub=film.is_dub or leaving.is_dub)

@@ -25,7 +25,8 @@ def rename_value(key: str, old: str, new: str) -> None:
     field.facts.filter(value=old, movie__in=field.facts.filter(value=new).values("movie")).exclude(
         value=new
     ).delete()
-    field.facts.filter(value=old).update(value=new)
+    number = read_number(new, ".") if field.kind == Kind.NUMBER else None
+    field.facts.filter(value=old).update(value=new, number=number)
     spellings = {own: new if value == old else value for own, value in field.spellings.items()}
     field.spellings = spellings | {value_key(old): new, value_key(new): new}
     field.save(update_fields=["spellings"])

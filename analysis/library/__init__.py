@@ -1,1 +1,1 @@
-"""The list of films, and what can be done to several at once."""
+"""The list of films, series, editions and fields, and what is done to several films at once."""

@@ -1,9 +1,25 @@
+from collections.abc import Iterable
 from typing import Any
 
 from django import forms
+from django.db.models import QuerySet
 
-from analysis.models import Movie
+from analysis.dashboards.selection import Selection
+from analysis.films.details import LABELS
+from analysis.films.forms import read_typed
+from analysis.films.vocabulary import LISTS, Vocabulary
+from analysis.models import Field, Movie
+from analysis.pages.stale_forms import RefusesStale
 from analysis.results import systems
+from ml.errors import InputError
+from ml.formats.field_values import Kind
+from ml.formats.film_cells import MAX_NAME
+
+
+def films_among(ids: Iterable[str]) -> QuerySet[Movie]:
+    """Those that still exist."""
+    numbers = [int(pk) for pk in ids if pk.isdecimal() and len(pk) < 10]
+    return Movie.objects.filter(pk__in=numbers).order_by("pk")
 
 
 class BulkForm(forms.Form):
@@ -12,28 +28,96 @@ class BulkForm(forms.Form):
         "collect": "Add to a collection",
         "uncollect": "Take out of a collection",
         "series": "Put in a series",
+        "set": "Set a detail or field",
+        "add": "Add a genre or another choice",
+        "take_out": "Take out a genre or another choice",
+        "clear": "Clear a detail or field",
         "analyse": "Analyse again",
         "run_beside": "Run a system for comparison",
         "switch": "Run a system and replace the figures",
         "remove_media": "Remove media…",
         "delete": "Delete…",
     }
+    EDITS = ("set", "add", "take_out", "clear")
+    _SHORTCUTS = {
+        "collect": ("add", "collections"),
+        "uncollect": ("take_out", "collections"),
+        "series": ("set", "series"),
+    }
+    _SHARED = ("genres", "year", "series", "season", "collections")  # that films can have in common
 
-    chosen = forms.ModelMultipleChoiceField(
-        Movie.objects.all(), error_messages={"required": "Tick some films first."}
-    )
     action = forms.ChoiceField(label="With the ticked films", choices=ACTIONS.items())
-    name = forms.CharField(label="Collection or series", required=False, max_length=100)
+    detail = forms.ChoiceField(label="Which", required=False)
+    name = forms.CharField(label="Name or value", required=False, max_length=300)
     system = forms.ChoiceField(required=False)
+    query = forms.CharField(required=False, widget=forms.HiddenInput)  # the library's filters
+    everything = forms.BooleanField(required=False)  # that those filters select
 
-    def __init__(self, data: Any = None) -> None:
-        super().__init__(data)
+    def __init__(self, data: Any = None, **options: Any) -> None:
+        super().__init__(data, label_suffix="", **options)
+        self.vocabulary = Vocabulary()
+        self.labels = {key: LABELS[key] for key in self._SHARED}
+        self.labels |= {key: field.name for key, field in self.vocabulary.fields.items()}
+        self.fields["detail"].choices = self.labels.items()  # type: ignore[attr-defined]
         self.fields["system"].choices = systems.choices()  # type: ignore[attr-defined]
 
     def clean(self) -> None:
         super().clean()
-        if self.cleaned_data.get("action") in (
-            "collect",
-            "uncollect",
-        ) and not self.cleaned_data.get("name"):
-            raise forms.ValidationError("Name the collection.")
+        if self.errors:
+            return
+        own, ticked = self.cleaned_data, set(self.data.getlist("chosen"))  # type: ignore[attr-defined]
+        films = Selection(own["query"]).films if own["everything"] else films_among(ticked)
+        own["films"] = films = films.order_by("pk")
+        own["gone"] = 0 if own["everything"] else len(ticked) - len(films)
+        if not films:
+            raise forms.ValidationError(
+                "Those films have been deleted already." if ticked else "Tick some films first."
+            )
+        own["action"], own["detail"] = self._SHORTCUTS.get(
+            own["action"], (own["action"], own["detail"])
+        )
+        if own["action"] in self.EDITS:
+            own["value"] = self._value(own["action"], own["detail"], own["name"])
+
+    def _value(self, action: str, key: str, text: str) -> Any:
+        if not key:
+            raise forms.ValidationError("Choose which detail to change.")
+        field, label = self.vocabulary.field(key), self.labels[key]
+        has_several = key in LISTS or (field and field.kind == Kind.CHOICES)
+        if action in ("add", "take_out") and not has_several:
+            raise forms.ValidationError(f"{label} holds one value, so set it or clear it.")
+        if action != "clear" and not text:
+            raise forms.ValidationError(f"Type a name or value for {label}. Nothing was changed.")
+        if key == "collections" and action != "clear":  # one name, even with a comma in it
+            return self.vocabulary.spelt(key, [text[:MAX_NAME]])
+        try:
+            value = read_typed(key, "" if action == "clear" else text, self.vocabulary)
+        except InputError as error:
+            raise forms.ValidationError(f"“{text}” cannot be used for {label}. {error}") from error
+        return self.vocabulary.spelt(key, value)
+
+
+class FieldForm(RefusesStale, forms.ModelForm):
+    class Meta:
+        model = Field
+        fields = ["name", "kind"]
+
+    def clean_name(self) -> str:
+        name = " ".join(self.cleaned_data["name"].split())
+        if (other := Field.find(name)) and other.pk != self.instance.pk:
+            raise forms.ValidationError(f"The field {other} has or had this name.")
+        return name
+
+
+class RenameForm(forms.Form):
+    old = forms.MultipleChoiceField(
+        error_messages={
+            "required": "Tick the values to rename.",
+            "invalid_choice": "%(value)s has been renamed already, so nothing was changed.",
+        }
+    )
+    new = forms.CharField(label="New name", max_length=MAX_NAME)
+
+    def __init__(self, values: Iterable[str], data: Any) -> None:
+        super().__init__(data, label_suffix="")
+        self.fields["old"].choices = [(value, value) for value in values]  # type: ignore[attr-defined]

@@ -72,3 +72,12 @@ class FoldedField(models.TextField):
 
     def clone(self) -> Any:
         return models.TextField(**self.deconstruct()[3])
+
+
+class InCodeOrder(models.Func):
+    """Text sorted as SQLite sorts it, whatever locale a PostgreSQL server was set up with."""
+
+    template = "%(expressions)s"
+
+    def as_postgresql(self, compiler: Any, connection: Any, **context: Any) -> Any:
+        return self.as_sql(compiler, connection, template='%(expressions)s COLLATE "C"', **context)

@@ -124,6 +124,12 @@ class Movie(MediaFile):
     )
 
     file_state = models.CharField(max_length=7, choices=FileState, default="", editable=False)
+    may_need_repair = models.BooleanField(
+        default=False,
+        db_default=False,
+        editable=False,
+        help_text="Version 0.1.0 added it as a film, and it is named like an episode or a part.",
+    )
     # A file read in place gets its hash from the worker, which has to read it anyway.
     sha256 = models.CharField(max_length=64, unique=True, null=True, editable=False)  # noqa: DJ001
     container = models.CharField(max_length=20, blank=True, editable=False)
@@ -178,7 +184,8 @@ class Movie(MediaFile):
     def stored_files(self) -> dict[str, str | None]:
         """The files that it should have, previews aside, each with its hash if that is known."""
         files = {own.file: own.sha256 for own in self.files if own.file}
-        return {self.sound_file: None} | files if self.file and self.result_id else files
+        is_joined = self.file and self.result_id and self.file_state != FileState.CHANGED
+        return {self.sound_file: None} | files if is_joined else files
 
     @property
     def lacks_parts(self) -> bool:

@@ -79,6 +79,10 @@ class Field(Named):
         default=dict, editable=False, help_text="The value that each merged spelling's key became."
     )
 
+    @property
+    def detail_key(self) -> str:
+        return f"field-{self.pk}"
+
 
 class Fact(models.Model):
     """One value of a field. Only a field of several choices has more than one for a film."""

@@ -57,7 +57,9 @@ def names_in_words(things: Sequence[object], most: int = 20) -> str:
     return str(get_text_list([*map(str, things[:most]), *rest], "and"))
 
 
-def ask_first(request: HttpRequest, question: str, detail: str, button: str) -> HttpResponse | None:
+def ask_first(
+    request: HttpRequest, question: str, detail: str, button: str, back: str = ""
+) -> HttpResponse | None:
     """A page that asks before work is destroyed. None once the user has said yes to it."""
     if "confirmed" in request.POST:
         return None
@@ -68,4 +70,4 @@ def ask_first(request: HttpRequest, question: str, detail: str, button: str) -> 
         if name != "csrfmiddlewaretoken"
     ]
     context = {"question": question, "detail": detail, "button": button, "fields": fields}
-    return render(request, "confirm.html", context)
+    return render(request, "confirm.html", context | {"back": back})

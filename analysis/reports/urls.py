@@ -7,6 +7,7 @@ urlpatterns = [
     path("report.<str:extension>", views.selection_file, name="report-file"),
     path("films/<int:pk>/report", views.film_file, name="film-report"),
     path("films/<int:pk>/report.<str:extension>", views.film_file, name="film-report-file"),
+    path("series/<int:pk>/report", views.series_file, name="series-report"),
     path("reports/", views.index, name="reports"),
     path("reports/new/", editing.new, name="report-new"),
     path("reports/add-view/", editing.add_view, name="report-add-view"),

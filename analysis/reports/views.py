@@ -7,7 +7,7 @@ from django.http import Http404, HttpRequest, HttpResponse
 from django.shortcuts import get_object_or_404, redirect, render
 
 from analysis.dashboards.selection import Selection
-from analysis.models import Movie, Report, SavedView, Section, Study
+from analysis.models import Movie, Report, SavedView, Section, Series, Study
 from analysis.pages.access import MANAGER, VIEWER, allow
 from analysis.pages.shortcuts import as_download, file_name
 from analysis.reports import starting_points
@@ -63,6 +63,12 @@ def saved_file(request: HttpRequest, pk: int, extension: str) -> HttpResponse:
 def film_file(request: HttpRequest, pk: int, extension: str = "html") -> HttpResponse:
     movie = get_object_or_404(Movie, pk=pk, result__isnull=False)
     return _download(request, starting_points.of_film(movie), extension)
+
+
+@allow(get=VIEWER)
+def series_file(request: HttpRequest, pk: int) -> HttpResponse:
+    section = Section(series=get_object_or_404(Series, pk=pk))
+    return _download(request, starting_points.of_one_title(section), "html")
 
 
 @allow(get=VIEWER)
