@@ -48,7 +48,7 @@ def absorb(waiting: Movie, film: Movie) -> None:
 
 @transaction.atomic
 def hand_over(leaving: Movie, film: Movie) -> None:
-    """Its rows, collections and notes, and the edits that the other film has none of its own for."""
+    """Its rows, collections, notes and edits. The other film keeps any edits of its own."""
     leaving.refresh_from_db()
     film.refresh_from_db()
     details = details_of(leaving)

@@ -16,6 +16,7 @@ from analysis.results.jobs import change_fusion
 from ml.fusion.settings import FusionSettings
 from ml.hashes import sha256_of
 from ml.media.parts import is_a_part
+from tests.intake.helpers import ingest
 from tests.sounds import voice
 from tests.spotchecks.test_checks import draw
 from tests.support.media_files import TrackToWrite, write_film
@@ -41,15 +42,6 @@ def drive(tmp_path, user):
     (folder / "Heat (1995).en.srt").write_text(SRT)
     (folder / "notes.txt").write_text("not a film")
     return folder
-
-
-def ingest(folder, sheet=None, *options):
-    out = io.StringIO()
-    if sheet:
-        (folder.parent / "sheet.csv").write_text(sheet)
-        options += ("--sheet", folder.parent / "sheet.csv")
-    call_command("ingest", folder, *options, stdout=out, stderr=out)
-    return out.getvalue()
 
 
 def exported():
