@@ -18,7 +18,7 @@ from ml.formats.film_columns import (
     kind_of,
     slot_of,
 )
-from ml.formats.grid import Line, read_grid
+from ml.formats.grid import Line, is_workbook, read_grid, split_workbook
 from ml.words import article_first, fold, value_key
 
 MAX_COLUMNS = 200
@@ -27,6 +27,7 @@ _BLANKS = {"", "-", "–", "?", "n/a", "#n/a", "\\n", "null", "nan", "(no genres
 _TOTAL = re.compile(r"(sub|grand )?totals?( .*)?|sum|summe|gesamt|average|mean")
 _NOTE = re.compile(r"(?i)[*†#]|(notes?|sources?|nb|n\.b\.|key|last updated|updated)\b.*:")
 _EXPORT_MARKS = {"film_id", "title", "female_share"}
+_OTHER_TABLES = ({"start", "end", "label"}, {"film_id", "label"}, {"table", "column", "meaning"})
 _EXPORT_DETAILS = {"film_id": "film-id", "collections": "collections"}
 
 
@@ -95,11 +96,7 @@ class Known:
 
 
 def read_film_sheet(data: bytes, known: Known = Known()) -> FilmSheet:
-    lines, separator = read_grid(data, _merit)
-    if not _merit(lines):  # no heading is one that we know
-        lines, separator = read_grid(data, _width)
-    if not lines:
-        raise InputError("The sheet is empty.")
+    lines, separator = _grid(data)
     width = _width(lines[:200])
     position = max(range(min(len(lines), 30)), key=lambda index: _fit(lines[index][1], width))
     header, body = lines[position][1], lines[position + 1 :]
@@ -129,6 +126,23 @@ def read_film_sheet(data: bytes, known: Known = Known()) -> FilmSheet:
     return FilmSheet(columns, rows, sorted(odd), is_export)
 
 
+def _grid(data: bytes) -> tuple[list[Line], str]:
+    if is_workbook(data) and (lines := split_workbook(data, _is_our_films)):
+        return lines, ""
+    lines, separator = read_grid(data, _merit)
+    if not _merit(lines):  # no heading is one that we know
+        lines, separator = read_grid(data, _width)
+    if not lines:
+        raise InputError("The sheet is empty.")
+    if any(marks <= set(lines[0][1]) for marks in _OTHER_TABLES):
+        raise InputError("This table from MediaGender has no row for each film. Export the films.")
+    return lines, separator
+
+
+def _is_our_films(lines: list[Line]) -> bool:
+    return bool(lines) and set(lines[0][1]) >= _EXPORT_MARKS
+
+
 def _fit(cells: list[str], usual_width: int = MAX_COLUMNS) -> tuple[int, int]:
     """Of a line as the header."""
     details = {fit[1] for cell in cells[:MAX_COLUMNS] if (fit := detail_for(cell))}
@@ -136,8 +150,6 @@ def _fit(cells: list[str], usual_width: int = MAX_COLUMNS) -> tuple[int, int]:
 
 
 def _merit(lines: list[Line]) -> int:
-    if lines and {"start", "end", "label"} <= set(lines[0][1]):
-        return 0  # the segments of our own workbook
     details, width = max((_fit(cells) for _, cells in lines[:30]), default=(0, 0))
     return 1000 * details + width if details else 0
 

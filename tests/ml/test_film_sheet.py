@@ -89,6 +89,11 @@ def test_a_quotation_mark_that_swallows_rows_is_refused():
         read_film_sheet(b'Title,Year\n"Heat,1995\nAlien,1979\n')
 
 
+def test_our_table_of_segments_is_not_taken_for_films():
+    with pytest.raises(InputError, match="no row for each film"):
+        read_film_sheet(b"film_id,title,start,end,label\n1,Heat,0,2,male\n")
+
+
 def test_a_person_can_say_which_column_is_the_title():
     data = b"Director,Work,Year\nMann,Heat,1995"
     assert "No column is read as Title" in read_film_sheet(data).fault

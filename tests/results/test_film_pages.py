@@ -147,7 +147,7 @@ def test_deleting_takes_the_files_along(browser_client, film, settings, run_jobs
 def test_the_library_makes_as_many_queries_for_many_films(
     browser_client, film, django_assert_num_queries
 ):
-    queries = 14 + {"sqlite": 4, "postgresql": 3}[connection.vendor]  # the rest are the snapshot's
+    queries = 13 + {"sqlite": 4, "postgresql": 3}[connection.vendor]  # the rest are the snapshot's
     start_analysis(Movie.objects.create(title="Film 0", size=1, file="film", sha256=0))
     with django_assert_num_queries(queries):
         browser_client.get("/")
