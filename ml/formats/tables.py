@@ -108,8 +108,18 @@ def _with_header(lines: list[Line]) -> tuple[Columns, list[Line]] | None:
                     f"Line {number} has more cells than the header. If it has decimal commas, "
                     "separate the columns with semicolons."
                 )
-        return columns, body
+        return _with_units(columns, body)
     return None
+
+
+def _with_units(columns: Columns, body: list[Line]) -> tuple[Columns, list[Line]]:
+    """The row under the header may give the units of the times."""
+    first = body[0][1] if body else []
+    units = {role: key_of(_cell(first, columns, role)) for role in _TIMES if role in columns}
+    if not set(units.values()) <= _UNITS.keys() or any(map(parse_label, first)):
+        return columns, body
+    stated = {role: (columns[role][0], _UNITS[unit]) for role, unit in units.items() if unit}
+    return columns | stated, body[1:]
 
 
 def _without_header(lines: list[Line], separator: str) -> tuple[Columns, list[Line]]:

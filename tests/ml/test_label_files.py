@@ -40,6 +40,7 @@ EAF = """<ANNOTATION_DOCUMENT><TIME_ORDER>
         "1.5\t4\tf\n\t\t\n62.25\t3725.5\tm\n",
         "sep=;\nlabel;note;stop;start\nF;a, b;0:04;0:01.5\nM;;01:02:05,500;00:01:02,250\n",
         "start_ms|duration_ms|sex\n1500|2500|F\n62250|3663250|M",
+        "start,end,label\n(ms),(s),-\n1500,4,F\n62250,3725.5,M",
         "start,end,label\n62.25,3725.5,M\nstart,end,label\n1.5,4,F\n1.5,4,F\n",
         "```csv\nstart,end,label\n１．５,4,Ｆ\n62.25,3725.5,M\n```",
         "My labels\n1,5 4 F\n62,25   3725,5 M\n",
