@@ -10,7 +10,7 @@ from django.db.models import F
 
 from analysis.dashboards.export_tables import TABLES
 from analysis.dashboards.selection import Selection
-from analysis.models import Report, SpotCheck, Study
+from analysis.models import Report, SpotCheck, Study, TrainedSystem
 from analysis.pages.spreadsheets import csv_chunks
 from analysis.reports import starting_points
 from analysis.reports.documents import FORMATS, Document
@@ -52,6 +52,7 @@ def _archive(name: str, draft: Draft) -> bytes:
     heard = table.listening.films(table.ids).values()
     finished = list(SpotCheck.objects.filter(pk__in={pk for film in heard for pk in film.checks}))
     runs = selection.films.exclude(result=None).order_by("pk")
+    trained = TrainedSystem.objects.filter(name__in=runs.values("result__analysis__system"))
     saved = io.BytesIO()
     with zipfile.ZipFile(saved, "w", zipfile.ZIP_DEFLATED) as archive:
         for extension, own in FORMATS.items():
@@ -77,6 +78,14 @@ def _archive(name: str, draft: Draft) -> bytes:
                     result__analysis__settings=F("result__analysis__segmenter"),
                 )
             ),
+            "trained-systems": [
+                {
+                    "name": system.name,
+                    "model_hash": system.model_hash,
+                    "trained_on": [film._asdict() for film in system.trained_on],
+                }
+                for system in trained.defer("weights")
+            ],
             "spot-checks": [
                 {
                     field: getattr(check, field)
