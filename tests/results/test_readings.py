@@ -13,6 +13,7 @@ from ml.fusion import needs
 from ml.fusion.settings import FusionSettings
 from ml.media.layouts import Layout
 from tests.intake.test_uploads import send
+from tests.labelling import approved_set
 from tests.ml.test_reading import loudspeakers, men, pcm, recording
 from tests.ml.test_tracks import dub
 from tests.sounds import TRUTH, described, scene
@@ -182,9 +183,7 @@ def test_the_rest_of_a_sampled_dub_is_analysed_when_asked_for(
         monkeypatch.setattr(needs, name, value)
     film = upload(write_film(tmp_path / "f.mkv", coded(scene(), dub())))
     assert "Only parts of it were analysed" in browser_client.get(film.get_absolute_url()).text
-    labels = film.annotation_sets.create(name="Truth", state="approved", span_end=40)
-    for line in TRUTH:
-        labels.annotations.create(start=line.start, end=line.end, label=line.label)
+    approved_set(film, TRUTH, (0, 40))
 
     def scores():
         runner.sweep()
