@@ -1,6 +1,6 @@
 """A hundred films through real workers while everything around them breaks, on both set-ups.
 
-Needs root, to mount the small scratch volume that it fills.
+Needs root, to mount the small scratch volume that it fills, and SeaweedFS on the path.
 """
 
 import os
@@ -11,16 +11,17 @@ import time
 from collections.abc import Callable, Iterator, Sequence
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import contextmanager, suppress
+from operator import itemgetter
 from pathlib import Path
 
 import numpy as np
 import psutil
 import psycopg2
-import requests
 from tusclient.client import TusClient
 
 from benchmarks.bench import Bench
 from benchmarks.installation import Installation
+from benchmarks.outages import measure_outage, without_scheduler
 from ml.formats.writers import speech_only
 from ml.hashes import sha256_of
 from ml.media.decode import read_mono
@@ -28,9 +29,11 @@ from ml.pipeline import analyse
 from tests.support.media_files import TrackToWrite, write_film
 from tests.support.running_site import wait_for
 from tests.support.scene import SAMPLE
-from tests.support.services import Postgres, Redis, services
+from tests.support.services import Postgres, Redis, frozen, object_store, services
 
 FILMS = 100
+KILLED_AMONG = 70  # the rest come while a service is away
+_SEGMENT = itemgetter("start", "end", "label", "confidence")
 _RESULTS_BY_FILM = """
 SELECT a.movie_id, count(*) FROM analysis_result r
 JOIN analysis_analysis a ON a.id = r.analysis_id GROUP BY 1
@@ -52,17 +55,30 @@ def main(bench: Bench) -> None:
     films = [film(f"film-{number}", 2, 5000 * number) for number in range(FILMS)]
     deadly = film("deadly", 40, 0)
     expected = {sha256_of(path): speech_only(analyse(path).segments) for path in films}
-    with services() as servers:
-        for name, (postgres, redis) in {
-            "Embedded": (None, None),
-            "PostgreSQL and Redis": servers,
-        }.items():
-            urls = (postgres.url, redis.url) if postgres and redis else ()
+    with services() as (postgres, redis), object_store() as store:
+        for name, urls, restarted, freezing in (
+            ("Embedded", (), [], {}),
+            (
+                "PostgreSQL, Redis and S3",
+                (postgres.url, redis.url, store.url),
+                [redis, postgres],
+                {"queue": redis, "database": postgres, "store": store},
+            ),
+        ):
             with (
                 _small_volume(folder / "volume") as data,
                 Installation(data, folder / f"{name}.log", *urls) as site,
             ):
-                restarts, kills = _disturb(site, films, deadly, [s for s in (redis, postgres) if s])
+                _upload_through_a_crash(site, deadly)
+                queues = ("analyses", "analyses", "short")
+                workers = [site.start("worker", "--queue", queue) for queue in queues]
+                restarts, kills = _disturb(site, workers, films[:KILLED_AMONG], restarted)
+                # With a bucket the site's own worker has a second scheduler.
+                outages = {service: frozen(server.pid) for service, server in freezing.items()}
+                outages = outages or {"scheduler": without_scheduler(workers[-1])}
+                rest = films[KILLED_AMONG:]
+                for number, (service, outage) in enumerate(outages.items()):
+                    measure_outage(bench, name, site, service, outage, rest[number :: len(outages)])
                 print(f"{name}: {kills} workers were killed")
                 bench.target(f"{name}: films stuck", site.wait_until_idle(180), "<=", 0, "d")
                 bench.cost(
@@ -86,7 +102,7 @@ def main(bench: Bench) -> None:
                 counts = dict(site.query(_RESULTS_BY_FILM))
                 right = sum(
                     counts.get(pk) == 1
-                    and [tuple(s.values()) for s in site.api("GET", f"films/{pk}/segments")]
+                    and [_SEGMENT(s) for s in site.api("GET", f"films/{pk}/segments")]
                     == [(s.start, s.end, s.label, s.confidence) for s in expected[sha256]]
                     for pk, sha256 in site.query(
                         "SELECT id, sha256 FROM analysis_movie WHERE id > 1"
@@ -108,17 +124,16 @@ def _small_volume(folder: Path) -> Iterator[Path]:
 
 
 def _disturb(
-    site: Installation, films: Sequence[Path], deadly: Path, servers: Sequence[Postgres | Redis]
+    site: Installation,
+    workers: Sequence[psutil.Process],
+    films: Sequence[Path],
+    servers: Sequence[Postgres | Redis],
 ) -> tuple[list[float], int]:
     """Returns how long each killed run of the deadly film took to restart, and the kills."""
-    _upload_through_a_crash(site, deadly)
-    workers = [
-        site.start("worker", "--queue", queue) for queue in ("analyses", "analyses", "short")
-    ]
     rng, kills = random.Random(0), 0
     with ThreadPoolExecutor() as pool:
         restarts = pool.submit(_kill_whoever_takes_film_one, site, workers)
-        uploading = pool.submit(_upload_all, site, films)
+        uploading = pool.submit(site.upload_all, films)
         faults: list[Callable[[], object]] = [
             lambda: site.python(_SEND_AGAIN),
             lambda: _fill_the_disk(site.data),
@@ -151,7 +166,7 @@ def _kill_children(supervisor: psutil.Process) -> None:
 
 def _upload_through_a_crash(site: Installation, film: Path) -> None:
     client = TusClient(site.url + "/uploads/", site.headers)
-    uploader = client.uploader(str(film), chunk_size=100_000, retries=30, retry_delay=1)
+    uploader = client.uploader(str(film), chunk_size=100_000, retries=90, retry_delay=1)
     with ThreadPoolExecutor() as pool:
         sending = pool.submit(uploader.upload)
         wait_for(lambda: uploader.offset)
@@ -161,15 +176,6 @@ def _upload_through_a_crash(site: Installation, film: Path) -> None:
         site.start_web()
         sending.result()
     assert site.query("SELECT sha256 FROM analysis_movie") == [(sha256_of(film),)]
-
-
-def _upload_all(site: Installation, films: Sequence[Path]) -> None:
-    for film in films:
-        for _ in range(60):  # as a user would, after a refusal
-            time.sleep(0.6)
-            with suppress(requests.RequestException):
-                site.api("POST", f"films?name={film.name}", film.read_bytes())
-                break
 
 
 def _kill_whoever_takes_film_one(

@@ -1,20 +1,22 @@
 """More workers, many people at once, and inputs ten times the usual size."""
 
-import json
 import secrets
 import tempfile
 import time
 import timeit
 import tracemalloc
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
 from concurrent.futures import ThreadPoolExecutor
+from contextlib import contextmanager
 from functools import partial
 from pathlib import Path
 
 import numpy as np
+import psutil
 import requests
 
 from benchmarks.bench import Bench
+from benchmarks.crowd import measure_crowd
 from benchmarks.installation import Installation
 from ml.formats.film_sheet import read_film_sheet
 from ml.formats.labels import read_labels
@@ -23,26 +25,23 @@ from ml.formats.writers import write_csv, write_subrip
 from ml.media.decode import read_mono
 from ml.segments import Label, Segment
 from tests.support.media_files import TrackToWrite, write_film
-from tests.support.running_site import wait_for
 from tests.support.scene import SAMPLE
 from tests.support.services import services
 
 FILMS = 16
 PEOPLE = 20
 LABELS_EACH = 25
-_MAKE_PEOPLE = f"""
-import json
-from django.test import Client
-AnnotationSet.objects.create(movie_id=1, name="Shared", span_end=9999)
-clients = [Client() for _ in range({PEOPLE})]
-for number, client in enumerate(clients):
-    client.force_login(User.objects.create_user(f"person{{number}}", role=2))
-print(json.dumps([(c.session.session_key, c.session["_auth_user_id"]) for c in clients]))
-"""
+_MAKE_SET = "AnnotationSet.objects.create(movie_id=1, name='Shared', span_end=9999)"
 _ANALYSE_ALL = """
 from analysis.results.jobs import start_analysis
 for movie in Movie.objects.all():
     start_analysis(movie)
+"""
+_KEEP_ANALYSING = f"""
+import time
+for _ in range(300):
+    exec({_ANALYSE_ALL!r})
+    time.sleep(3)
 """
 
 
@@ -64,44 +63,46 @@ def main(bench: Bench) -> None:
                 site.start("worker", "--queue", "short")
                 for film in films:
                     site.api("POST", f"films?name={film.name}", film.read_bytes())
+                sessions = site.sessions(PEOPLE, role=2)
                 workers = [
                     site.start("worker", "--queue", "analyses", core=core) for core in (0, 1)
                 ]
-                _people(bench, name, site)
+                _people(bench, name, site, sessions)
+                with _always_analysing(site):
+                    measure_crowd(bench, name, site, list(sessions))
                 if urls:
-                    wait_for(
-                        lambda: (
-                            not site.query(
-                                "SELECT 1 FROM analysis_movie WHERE preview_track IS NULL"
-                            )
-                        ),
-                        300,
-                        every=1,
-                    )
-                    two = _batch_seconds(site)
-                    site.stop(workers[1])
-                    bench.cost(
-                        "Two one-core workers over one",
-                        _batch_seconds(site) / two,
-                        ">=",
-                        1.8,
-                        ".2f",
-                    )
+                    _second_worker(bench, site, workers[1])
     _growth(bench)
+
+
+@contextmanager
+def _always_analysing(site: Installation) -> Iterator[None]:
+    site.python(_ANALYSE_ALL)
+    again = site.start("shell", "-v0", "-c", _KEEP_ANALYSING)
+    yield
+    site.stop(again)
+    assert not site.wait_until_idle(900)
+
+
+def _second_worker(bench: Bench, site: Installation, worker: psutil.Popen) -> None:
+    site.wait_for_previews()
+    two = _batch_seconds(site)
+    site.stop(worker)
+    bench.cost("Two one-core workers over one", _batch_seconds(site) / two, ">=", 1.8, ".2f")
 
 
 def _batch_seconds(site: Installation) -> float:
     site.python(_ANALYSE_ALL)
     time.sleep(5)  # asking takes processor time too
-    site.wait_until_idle(300)
+    assert not site.wait_until_idle(900)
     runs = site.query(
         f"SELECT started, finished FROM analysis_job WHERE kind = 'analysis' LIMIT {FILMS}"
     )
     return (max(end for _, end in runs) - min(start for start, _ in runs)).total_seconds()
 
 
-def _people(bench: Bench, name: str, site: Installation) -> None:
-    def work(number: int, session: tuple[str, int]) -> int:
+def _people(bench: Bench, name: str, site: Installation, sessions: dict[str, str]) -> None:
+    def work(number: int, session: tuple[str, str]) -> int:
         """Browses, and labels rows in the one set that all share. Returns the errors met."""
         (session_key, user), token, errors = session, "t" * 32, 0
         cookies = {"mediagender_session": session_key, "mediagender_csrf": token}
@@ -125,10 +126,10 @@ def _people(bench: Bench, name: str, site: Installation) -> None:
                 errors += answer.status_code != 200
         return errors
 
-    sessions = json.loads(site.python(_MAKE_PEOPLE))
+    site.python(_MAKE_SET)
     assert site.wait_until_idle(0), "films must be under analysis meanwhile"
     with ThreadPoolExecutor(PEOPLE) as pool:
-        errors = sum(pool.map(work, range(PEOPLE), sessions))
+        errors = sum(pool.map(work, range(PEOPLE), sessions.items()))
     lost = PEOPLE * LABELS_EACH - site.query("SELECT count(*) FROM analysis_annotation")[0][0]
     bench.target(f"{name}: errors for {PEOPLE} people", errors, "<=", 0, "d")
     bench.target(f"{name}: labels lost", lost, "<=", 0, "d")

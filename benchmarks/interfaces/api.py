@@ -38,4 +38,4 @@ def _one_film(timings: Timings, site: Installation, given: str) -> None:
         wait_for(lambda: site.api("GET", newest)["result"], 600, every=0.2)
     with timings.of("API: segments", given):
         site.api("GET", f"{newest}/segments")
-    wait_for(lambda: not site.query("SELECT 1 FROM analysis_movie WHERE preview_track IS NULL"))
+    site.wait_for_previews()
