@@ -37,7 +37,7 @@ class BucketAddress:
 class Bucket:
     def __init__(self, address: BucketAddress) -> None:
         self.address = address
-        self._breaker = Breaker(1)
+        self._breaker = Breaker()
         self._connecting = threading.Lock()
 
     def check(self) -> None:

@@ -15,7 +15,7 @@ from analysis.outages import Breaker
 PATIENCE = 1.0  # s before we ask
 CONNECT_TIMEOUT = 3.0  # s, unless DATABASE_URL has a connect_timeout
 
-_breaker = Breaker(1)
+_breaker = Breaker()
 
 
 class SilenceError(psycopg2.OperationalError):

@@ -20,7 +20,7 @@ KINDS: dict[str, Kind] = {}
 SWEEPS: list[Callable[[], object]] = []
 
 logger = logging.getLogger(__name__)
-_breaker = Breaker(5)
+_breaker = Breaker()
 
 
 @dataclass(frozen=True)

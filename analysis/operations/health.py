@@ -26,7 +26,7 @@ class ServiceState(NamedTuple):
 SILENT = ServiceState(False, "It does not answer")
 UNKNOWN = ServiceState(False, "Unknown")
 
-_queue_breaker = Breaker(1)
+_queue_breaker = Breaker()
 
 
 def service_states() -> dict[str, ServiceState]:
