@@ -83,13 +83,12 @@ def _short_forms(
 ) -> Iterator[tuple[str, str, bool]]:
     """Such as `genre=3`, `genre=Drama`, `year_from=1990` or `field=2&value=Woman`."""
     given = {name: str(query.get(name, "")).strip() for name in _SHORT_FORMS}
-    for key, model in (("genre", Genre), ("collection", Collection)):
-        if given[key]:
-            names = {str(pk): name for pk, name in model.objects.values_list("pk", "name")}
-            names["none"] = variables[key].missing
-            yield key, _named(key, given[key], names), False
-    if given["flag"]:
-        yield "flag", _named("flag", given["flag"], FLAG_NAMES), False
+    for key, model in (("genre", Genre), ("collection", Collection), ("flag", None)):
+        for text in filter(None, map(str.strip, query.getlist(key))):
+            names = FLAG_NAMES
+            if model:
+                names = {str(pk): name for pk, name in model.objects.values_list("pk", "name")}
+            yield key, _named(key, text, names | {"none": variables[key].missing}), False
     if (given["year_from"] or given["year_to"]) and (years := variables["year"].notation):
         yield "year", years.between(given["year_from"], given["year_to"]), False
     if given["field"]:
