@@ -1,5 +1,6 @@
-"""Every page and the largest export, on 10,000 invented films, on SQLite and on PostgreSQL."""
+"""Pages, a long report and the largest export, on 10,000 invented films with 20 fields."""
 
+import io
 import json
 import os
 import subprocess
@@ -11,11 +12,12 @@ from typing import Any
 import django
 import numpy as np
 import psutil
+from pypdf import PdfReader
 
 from benchmarks.bench import Bench
 from tests.support.services import services
 
-FILMS = 10_000
+FILMS, FIELDS = 10_000, 20
 SEGMENTS_EACH = 1000
 PAGES = (
     "/",
@@ -32,7 +34,16 @@ PAGES = (
     "/dashboards/groups/?by=field-1",
     "/dashboards/groups/?by=field-2",
     "/dashboards/groups/?by=film",
+    "/dashboards/groups/?by=field-3&where=field-2:50 or more&unless=genre:War&unit=time",
+    "/dashboards/groups/?by=field-4&measure=woman_leads",
+    "/dashboards/groups/?by=field-6&edit=field-6",
+    "/dashboards/groups/?by=flag",
+    "/dashboards/trend/?by=year&then_by=field-1",
     "/dashboards/periods/",
+    "/dashboards/periods/?by=field-3&then_by=field-5",
+    "/dashboards/compare/?by=genre",
+    "/dashboards/compare/?split=field-1&by=decade",
+    "/dashboards/ranking/",
 )
 
 
@@ -54,6 +65,9 @@ def main(bench: Bench) -> None:
         bench.cost(f"{name}: slowest page, ms", max(found["ms"].values()), "<", 200, ".0f")
         added = max(found["queries"][page] - found["queries_when_few"][page] for page in PAGES)
         bench.target(f"{name}: queries added from 200 to 10,000 films", added, "<=", 0, "d")
+        bench.target(f"{name}: pages in the report", found["report_pages"], ">=", 20, "d")
+        for kind, seconds in found["report_seconds"].items():
+            bench.cost(f"{name}: seconds for the report as {kind}", seconds, "<", 10, ".1f")
         print(f"{name}: {found['rows']:,} segments were exported in {found['seconds']:.0f} s")
         bench.cost(f"{name}: MB added by exporting the segments", found["growth"], "<", 50, ".0f")
 
@@ -78,7 +92,7 @@ def _measure() -> None:
     from django.test.utils import CaptureQueriesContext
 
     from analysis.models import User
-    from tests.support.invented_library import invent_films
+    from tests.support.invented_library import invent_details, invent_films
 
     def seconds(page: str) -> float:
         started = time.perf_counter()
@@ -94,12 +108,19 @@ def _measure() -> None:
     client = Client(headers={"Host": "localhost"})
     client.force_login(User.objects.create_superuser("ada"))
     invent_films(200, SEGMENTS_EACH, seed=2)
+    invent_details(FIELDS)
     found: dict[str, Any] = {"queries_when_few": {page: queries(page) for page in PAGES}}
     invent_films(FILMS - 200, SEGMENTS_EACH)
+    invent_details(FIELDS)
     found["queries"] = {page: queries(page) for page in PAGES}
     found["ms"] = {
         page: 1000 * np.percentile([seconds(page) for _ in range(30)], 95) for page in PAGES
     }
+
+    sections = ["genre", *(f"field-{pk}" for pk in range(1, FIELDS + 1))]
+    client.post("/reports/new/", {"start": "yearly", "year": 2026, "by": sections})
+    found["report_seconds"] = {kind: seconds(f"/reports/1.{kind}") for kind in ("pdf", "docx")}
+    found["report_pages"] = len(PdfReader(io.BytesIO(client.get("/reports/1.pdf").content)).pages)
 
     process, started, rows = psutil.Process(), time.perf_counter(), -1
     before = most = process.memory_info().rss

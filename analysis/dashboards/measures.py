@@ -39,20 +39,28 @@ class Measure:
 
     @property
     def heading(self) -> str:
-        return "Women's share" if self is SHARE else "Part" if self.is_yes_or_no else "Average"
+        return (
+            "Women's share" if self is SHARE else "Percentage" if self.is_yes_or_no else "Average"
+        )
 
     @property
     def subject(self) -> str:
         """To begin a sentence with."""
         if self.name.startswith("Women's"):
             return self.name
-        start = "The part of" if self.is_yes_or_no else "The"
+        start = "The percentage of" if self.is_yes_or_no else "The"
         return f"{start} {self.name[0].lower()}{self.name[1:]}"
 
     def write(self, value: float, digits: int = 1) -> str:
         if self.unit == "%":
             return f"{value:.{digits}%}"
         return f"{value:,.{digits}f} {self.unit}".strip()
+
+    def write_own(self, value: float) -> str:
+        """One title's value."""
+        if self.is_yes_or_no and value in (0, 1):  # a series may be between
+            return "yes" if value else "no"
+        return self.write(value, 0)
 
     def write_margin(self, estimate: Estimate) -> str:
         if estimate.low is None or estimate.high is None:
@@ -64,9 +72,9 @@ class Measure:
             return f"{100 * change:{sign}z.1f} points".replace("-", "−")
         return f"{change:{sign}z,.1f} {self.unit}".strip().replace("-", "−")
 
-    def write_change_margin(self, change: Estimate) -> str:
+    def write_change_margin(self, change: Estimate, joint: str = "to") -> str:
         low, high = (self.write_change(end or 0, "+") for end in change[1:])
-        return f"{low.split()[0]} to {high}"
+        return f"{low.split()[0]} {joint} {high}"
 
 
 def _ratio(part: Floats, whole: Floats) -> Parts:

@@ -206,6 +206,37 @@ class Selection:
         return count_films(self.catalogue, np.flatnonzero(chosen), filters.with_cut_short)
 
 
+class Union(Selection):
+    """The films of several selections. A film counts here if it counts in any of them."""
+
+    def __init__(self, parts: Sequence[Selection], unit: Unit) -> None:
+        super().__init__(beside=parts[0])
+        seen = counted = np.unique(np.concatenate([part.table.members for part in parts]))
+        left_out = {}
+        for reason in LeftOut:
+            own = [part.left_out.get(reason, counted[:0]) for part in parts]
+            left_out[reason] = np.setdiff1d(np.concatenate(own), seen)
+            seen = np.union1d(seen, left_out[reason])
+        self._counted = counted, left_out
+        self.filters = Filters(ticked=(self._ids(seen),), unit=unit)
+
+    def describe(self) -> str:
+        return "The films of the report"
+
+    def link(self, groups: Sequence[tuple[Variable, str]] = (), measure: Measure = SHARE) -> str:
+        return self._link_to(self.table.members)
+
+    def left_out_link(self, reason: LeftOut) -> str:
+        return self._link_to(self.left_out[reason])
+
+    def _link_to(self, members: Integers) -> str:
+        """No filter describes these films, and an address can list only so many."""
+        return f"{reverse('library')}?films={self._ids(members)}" if len(members) <= 500 else ""
+
+    def _ids(self, members: Integers) -> str:
+        return ",".join(map(str, self.catalogue.ids[members])) or "0"
+
+
 def _meeting(condition: Condition) -> Mask:
     holding = [condition.variable.holding(value) for value in condition.values]
     return np.any(holding, axis=0) != condition.is_negated

@@ -11,7 +11,7 @@ from analysis.dashboards.drawing import svg, typesetting
 from analysis.dashboards.drawing.charts import Chart
 from analysis.dashboards.drawing.lettering import NO_FONT, printable
 from analysis.dashboards.exploration import PAGES, Exploration
-from analysis.dashboards.findings.headline import mixed_systems, what_counts
+from analysis.dashboards.findings.headline import measured_unalike, what_counts
 from analysis.models import SavedView
 from analysis.pages.access import VIEWER, allow
 from analysis.pages.shortcuts import as_download, file_name
@@ -40,7 +40,7 @@ def explore(request: HttpRequest, page: str) -> HttpResponseBase:
         "selection": selection,
         "finding": finding,
         "what_counts": what_counts(selection),
-        "warnings": mixed_systems(selection),
+        "warnings": measured_unalike(selection),
         "tabs": [
             (own.name, f"{reverse(f'dashboard-{key}')}?{query}", key == page)
             for key, own in PAGES.items()

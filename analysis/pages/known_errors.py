@@ -4,8 +4,8 @@ KNOWN_ERRORS = (
     "Short whispered or shouted lines under loud sound are often missed or given the wrong label.",
     "A man who whispers, or speaks in falsetto through tears or fear, is often counted as a woman. "
     "In tests on such acting, this raised the women's share by many points.",
-    "Children mostly count as women's voices, so a film with large children's parts gets too high "
-    "a women's share.",
+    "A child whose voice is not recognised as a child's mostly counts as a woman, which raises the "
+    "women's share of a film with large children's parts.",
     "When people talk at once, only one voice is counted.",
     "Rap and talk-singing may count as speech, and very slow or chanted speech as singing.",
 )

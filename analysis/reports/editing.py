@@ -1,7 +1,6 @@
 """Composing a saved report."""
 
 from django.contrib import messages
-from django.db import transaction
 from django.http import Http404, HttpRequest, HttpResponse, HttpResponseRedirect
 from django.shortcuts import get_object_or_404, redirect, render
 from django.utils.http import urlencode
@@ -114,14 +113,13 @@ def add_view(request: HttpRequest) -> HttpResponse:
 
 @allow(get=ANNOTATOR, post=ANNOTATOR)
 def edit_section(request: HttpRequest, pk: int) -> HttpResponse:
-    return _edit(request, get_object_or_404(Section, pk=pk))
+    return _edit(request, _section(pk))
 
 
 @allow(post=ANNOTATOR)
-@transaction.atomic
 def move_section(request: HttpRequest, pk: int) -> HttpResponse:
     """To just before or after a neighbour, so that doing it twice changes nothing more."""
-    section = get_object_or_404(Section, pk=pk)
+    section = _section(pk)
     others = list(section.report.sections.select_for_update().exclude(pk=pk))
     for place, other in enumerate(others):
         for side, shift in (("before", 0), ("after", 1)):
@@ -132,13 +130,17 @@ def move_section(request: HttpRequest, pk: int) -> HttpResponse:
 
 @allow(post=ANNOTATOR)
 def delete_section(request: HttpRequest, pk: int) -> HttpResponse:
-    section = get_object_or_404(Section, pk=pk)
+    section = _section(pk)
     name = section.heading or KINDS[section.kind].name
     detail = "Your text in it goes too." if section.text else "You can add it again later."
     if question := ask_first(request, f"Remove the section “{name}”?", detail, "Remove"):
         return question
     section.delete()
     return redirect(section.report)
+
+
+def _section(pk: int) -> Section:
+    return get_object_or_404(Section.objects.select_related("report", "film", "series"), pk=pk)
 
 
 def _edit(request: HttpRequest, section: Section) -> HttpResponse:
@@ -174,7 +176,6 @@ def _edit(request: HttpRequest, section: Section) -> HttpResponse:
     return render(request, "reports/section.html", context)
 
 
-@transaction.atomic
 def _insert(request: HttpRequest, section: Section) -> HttpResponse:
     """Before the method, if the report ends with that."""
     sections = list(section.report.sections.select_for_update())
@@ -193,7 +194,6 @@ def _number(sections: list[Section]) -> None:
     Section.objects.bulk_update(sections, ["position"])
 
 
-@transaction.atomic
 def _stored(draft: Draft) -> Report:
     draft.report.save()
     for position, section in enumerate(draft.sections):

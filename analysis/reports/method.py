@@ -9,8 +9,8 @@ from django.template.defaultfilters import pluralize
 
 from analysis.dashboards.catalogue import CORRECTIONS
 from analysis.dashboards.drawing.blocks import Block, Table, Text, note, row, say, warn
-from analysis.dashboards.findings.common import Finding
-from analysis.dashboards.findings.headline import mixed_systems, what_counts
+from analysis.dashboards.findings.common import Finding, lower
+from analysis.dashboards.findings.headline import measured_unalike, what_counts
 from analysis.dashboards.measures import SHARE
 from analysis.dashboards.selection import Selection
 from analysis.dashboards.table import FEWEST_FOR_A_MARGIN, Unit
@@ -41,15 +41,16 @@ def method(selection: Selection, before_years: Selection | None) -> Finding:
     if len(table) > 1:
         blocks.append(
             say(
-                f"{_UNITS[table.unit]} A margin shows how far a figure could move by chance with "
-                "other titles of the same kind, and is right 19 times in 20. A group of fewer than "
+                f"Unless a caption says otherwise, {lower(_UNITS[table.unit])} A margin shows how "
+                "far a figure could move by chance with other titles of the same kind, and is "
+                "right 19 times in 20. A group of fewer than "
                 f"{FEWEST_FOR_A_MARGIN} titles is given no margin."
             )
         )
     if len(table):
-        blocks += [say(*_listening(selection)), *mixed_systems(selection)]
+        blocks += [say(*_listening(selection)), *measured_unalike(selection)]
     blocks.append(say("The model is known to err in these ways. ", " ".join(KNOWN_ERRORS)))
-    blocks.append(say("In the whole report, ", what_counts(selection), *_undated(before_years)))
+    blocks.append(say(what_counts(selection, "This report's figures"), *_undated(before_years)))
     blocks += _named(selection)
     if len(table):
         blocks.append(note(*_made_with(selection)))

@@ -62,6 +62,7 @@
     figure(caption: breakable(item.title), table(
       columns: item.widths.map(part => part * 1fr),
       align: places.map(place => if place in item.words { left } else { right }),
+      inset: (x, _) => (left: if x > 0 and x in item.words { 14pt } else { 5pt }, rest: 5pt),
       table.header(..item.columns.map(breakable)),
       ..item.rows.flatten().map(breakable),
     ))

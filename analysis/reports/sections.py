@@ -5,7 +5,6 @@ from dataclasses import dataclass
 from functools import cached_property
 from typing import NamedTuple
 
-import numpy as np
 from django.http import QueryDict
 
 from analysis.dashboards.conditions import Condition
@@ -13,9 +12,9 @@ from analysis.dashboards.drawing.blocks import Block, Heading, Table, note, say,
 from analysis.dashboards.drawing.charts import Chart
 from analysis.dashboards.exploration import Exploration
 from analysis.dashboards.findings.common import Finding
-from analysis.dashboards.findings.headline import headline, mixed_systems, what_counts
+from analysis.dashboards.findings.headline import headline, measured_unalike, what_counts
 from analysis.dashboards.findings.overview import balance
-from analysis.dashboards.selection import Selection
+from analysis.dashboards.selection import Selection, Union
 from analysis.models import Report, Section
 from analysis.reports import method, titles
 
@@ -69,12 +68,7 @@ class Draft:
         own = [self.selection_of(s) for s in self.sections if KINDS[s.kind].has_films]
         if len({selection.query for selection in own}) <= 1:
             return own[0] if own else self.selection
-        ids = self.selection.catalogue.ids[np.unique(np.concatenate([s.listed for s in own]))]
-        return Selection(beside=self.selection).changed(
-            ticked=(",".join(map(str, ids)) or "0",),
-            with_cut_short=any(selection.filters.with_cut_short for selection in own),
-            unit=self.selection.filters.unit,
-        )
+        return Union(own, self.selection.filters.unit)
 
     def blocks(self, section: Section) -> list[Block]:
         title, found, _ = KINDS[section.kind].find(self, section)
@@ -101,7 +95,7 @@ def _headline(draft: Draft, section: Section) -> Finding:
     if not len(selection.table):
         return Finding(title, [warn(selection.error or "No film is counted here."), counted])
     spread = [balance(selection)] if len(selection.table) > 1 else []
-    return Finding(title, [*headline(selection), *mixed_systems(selection), *spread, counted])
+    return Finding(title, [*headline(selection), *measured_unalike(selection), *spread, counted])
 
 
 def _view(draft: Draft, section: Section) -> Finding:

@@ -27,10 +27,8 @@ def yearly(selection: Selection, year: int, fields: Sequence[str]) -> Draft:
         _section("compare", Period.YEAR, "This year against last", by=kind),
         _section("trend", Period.FIVE_YEARS, "The last five years", by="year", then_by=kind),
         *(
-            _section(
-                "groups", Period.FIVE_YEARS, f"By {selection.variables[key].in_sentence}", by=key
-            )
-            for key in fields
+            _section("groups", Period.FIVE_YEARS, f"By {name}, over five years", by=key)
+            for key, name in ((key, selection.variables[key].in_sentence) for key in fields)
         ),
         _section("ranking", Period.YEAR, length="5"),
     ]

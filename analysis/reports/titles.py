@@ -167,9 +167,7 @@ def _series(selection: Selection) -> Iterator[Block]:
         for own in appearances.values()
     ]
     yield from _characters(str(episodes[0].series), speakers)
-    yield note(
-        "A character of a series is counted in those episodes in which someone has given it a name."
-    )
+    yield note("A character is counted only in the episodes in which someone has named it.")
 
 
 def _speakers(film: ReviewedFilm, only_named: bool = False) -> list[_Speaker]:

@@ -149,4 +149,6 @@ def _table(file: Any, block: blocks.Table) -> None:
                 paragraph.paragraph_format.keep_with_next = True
             if place not in block.words:
                 paragraph.alignment = WD_ALIGN_PARAGRAPH.RIGHT
+            elif place:  # apart from the number before it
+                paragraph.paragraph_format.left_indent = 8 * _PT
     file.add_paragraph(style="Cell")

@@ -14,6 +14,7 @@ from django_htmx.http import HttpResponseClientRefresh
 from analysis.films.flags import flags_of, with_flags
 from analysis.models import Movie
 from analysis.pages.access import ANNOTATOR, MANAGER, VIEWER, allow
+from analysis.pages.known_errors import KNOWN_ERRORS
 from analysis.pages.shortcuts import download_segments, signed_in
 from analysis.results import charts, corrections
 from analysis.results.figures import ReviewedFilm, speech_of
@@ -139,4 +140,4 @@ def correct(request: HttpRequest, pk: int) -> HttpResponse:
 
 @allow(get=VIEWER)
 def limits(request: HttpRequest) -> HttpResponse:
-    return render(request, "limits.html")
+    return render(request, "limits.html", {"known_errors": KNOWN_ERRORS})

@@ -5,7 +5,7 @@ import scipy.stats
 import statsmodels.formula.api as smf
 
 from analysis.dashboards.exploration import Exploration
-from analysis.models import Figures, Movie
+from analysis.models import Figures, Movie, Result
 from tests.spotchecks.test_checks import agree_with_the_model, draw
 from tests.support.exploring import counted, each_value, frame_of, library, titles_of  # noqa: F401
 from tests.support.invented_library import invent_films
@@ -61,7 +61,7 @@ def test_a_trend_is_stated_over_the_films_own_span(browser_client, user):
     change, low, high = 300 * np.array([fit.params.year, *fit.conf_int().loc["year"]])
     assert words_of("trend").startswith(
         f"From 2021 to 2024, women's share of speaking time rose by about {change:.1f} points in "
-        f"all. The margin of the change is {low:+.1f} to {high:+.1f} points."
+        f"all. The true difference is very likely between {low:+.1f} and {high:+.1f} points."
     )
     assert Exploration("trend", "").finding.chart.categories == ["2021", "2022", "2023", "2024"]
     assert "No trend is stated" in words_of("trend", "year_from=2023")
@@ -82,7 +82,17 @@ def test_a_film_in_which_no_man_speaks_is_not_balanced(user):
     chart, table = Exploration("groups", "by=year").finding.blocks
     (mark,) = chart.series[0].marks
     assert (mark.low, list(mark.dots)) == (None, pytest.approx([1, 0.52, 0.1, 0.7]))
-    assert "Invented film 1 (2020) 52%" in str(table.rows[0][-1])
+    assert "Invented film 1 (2020): 52%" in str(table.rows[0][-1])
+
+
+def test_films_without_voices_beside_others_are_pointed_out(browser_client, library):
+    assert "not told apart in" not in browser_client.get("/dashboards/").text
+    Result.objects.filter(analysis__movie__year=2020).update(
+        why_no_voices="They were not asked for."
+    )
+    for path in ("/dashboards/", "/report"):
+        assert "not told apart in" in browser_client.get(path).text
+        assert "not told apart in" not in browser_client.get(f"{path}?year_from=2021").text
 
 
 def test_listening_reaches_each_group_and_outlasts_a_new_film(browser_client, user, monkeypatch):

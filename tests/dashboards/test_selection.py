@@ -6,7 +6,7 @@ from bs4 import BeautifulSoup
 
 from analysis.dashboards.exploration import PAGES
 from analysis.dashboards.selection import Selection
-from analysis.models import Genre, SavedView
+from analysis.models import Genre, Movie, SavedView
 from tests.support.exploring import frame_of, library  # noqa: F401
 from tests.support.invented_library import COUNTRIES, GENRES
 
@@ -71,7 +71,7 @@ def test_a_filter_is_never_ignored(browser_client, library):  # noqa: F811
     for query in (f"genre={drama.pk}", "genre=drama&sort=title&page=2&q="):
         assert Selection(query).problem() == ""
         assert set(Selection(query).films) == set(drama.movies.all())
-    both = drama.movies.filter(genres__name="War")
+    both = Movie.objects.filter(genres=drama).filter(genres__name="War")
     assert set(Selection("genre=Drama&genre=War").films) == set(both)
     assert Selection("limit=5").problem(["limit"]) == ""
     for query, cause in (

@@ -7,8 +7,10 @@ import pypdf
 import pytest
 from django.core.files.uploadedfile import SimpleUploadedFile
 
+from analysis.dashboards.selection import Selection
+from analysis.dashboards.table import LeftOut
 from analysis.models import Movie, Report, Section, Study
-from analysis.reports.sections import KINDS
+from analysis.reports.sections import KINDS, Draft
 from tests.support.exploring import counted, frame_of, library, titles_of  # noqa: F401
 
 MARKUP = '#read("x") *a* <b>&amp; $1$ \\'
@@ -103,10 +105,24 @@ def test_sections_are_added_moved_and_outlive_their_films(browser_client, report
     assert "No film is counted" in pdf_text(browser_client.get(f"/reports/{report.pk}.pdf").content)
 
 
-def test_a_script_without_a_font_is_reported(browser_client, library):
+def test_the_method_counts_just_what_the_sections_do(browser_client, report):
+    cut, *others = Movie.objects.filter(result__cut_short=True, series=None, year__lte=2024)
+    form = {"section-display": "both", "section-title": f"{cut}, no. {cut.pk}"}
+    browser_client.post(f"/reports/{report.pk}/add/?kind=title", form)
+    covered = Draft.of(report).covered
+    five_years = Selection("year_to=2024")
+    assert set(covered.table.ids) == {cut.pk, *five_years.table.ids}
+    assert set(covered.films) == set(five_years.films)
+    there = Selection(covered.left_out_link(LeftOut.CUT_SHORT).removeprefix("/?"))
+    assert set(there.films) == set(others)
+
+
+def test_a_script_without_a_font_is_reported(browser_client):
     title = "\U00018b00\U00018b01"  # Khitan, which hardly any computer has a font for
-    Movie.objects.filter(title="Invented film 77").update(title=f"{title} Ελλάδα")
-    refused = browser_client.get("/report.pdf?q=Ελλάδα")
+    film = Movie.objects.create(title=f"{title} Ελλάδα")
+    refused = browser_client.get(f"/report.pdf?films={film.pk}")
     assert (refused.status_code, refused.context["words"]) == (409, [title])
-    assert "[no font] Ελλάδα" in pdf_text(browser_client.get("/report.pdf?q=Ελλάδα&anyway").content)
-    assert title in word_text(browser_client.get("/report.docx?q=Ελλάδα&anyway").content)
+    assert "[no font] Ελλάδα" in pdf_text(
+        browser_client.get(f"/report.pdf?films={film.pk}&anyway").content
+    )
+    assert title in word_text(browser_client.get(f"/report.docx?films={film.pk}&anyway").content)

@@ -93,9 +93,11 @@ def invent_films(count: int, segments_each: int = 0, seed: int = 0) -> None:
 
 
 def invent_details(fields: int = 4, years: range | None = None, seed: int = 0) -> None:
-    """Makes a fifth of the films episodes, and gives all of them characters and more fields."""
+    """Of the films that lack characters, makes a fifth episodes, and gives all more details."""
     rng = np.random.default_rng(seed)
-    movies = list(Movie.objects.select_related("figures").order_by("pk"))
+    movies = list(
+        Movie.objects.filter(figures__bechdel="").select_related("figures").order_by("pk")
+    )
     for number, movie in enumerate(movies):
         movie.year = int(rng.choice(years)) if years else movie.year
         if number < len(movies) // 5:
@@ -127,9 +129,10 @@ def invent_details(fields: int = 4, years: range | None = None, seed: int = 0) -
         ("Cost", "number", lambda: [str(round(rng.lognormal(14, 1), -4))]),
         ("Producer", "choice", lambda: [f"Studio {rng.integers(len(movies) // 5 + 1)}"]),
     ]
-    for number in range(fields - Field.objects.count()):
+    for number in range(fields - 2):  # beside the director and the budget
         name, kind, values = kinds[number % len(kinds)]
-        field = Field.objects.create(name=name + f" {number}" * (number >= len(kinds)), kind=kind)
+        field = Field.named(name + f" {number}" * (number >= len(kinds)))
+        Field.objects.filter(pk=field.pk).update(kind=kind)
         Fact.objects.bulk_create(
             Fact(movie=m, field=field, value=v, number=float(v) if kind == "number" else None)
             for m in movies

@@ -65,6 +65,7 @@ def test_from_a_folder_and_a_sheet_to_the_report(page, tmp_path):
     page.get_by_role("navigation").get_by_role("link", name="Add films").click()
     link("From a folder")
     page.get_by_label("Folder on the server").fill(str(tmp_path / "drive"))
+    page.get_by_label("Allow this folder").check()
     page.get_by_label("Spreadsheet").set_input_files(tmp_path / "sheet.csv")
     press("Show the preview")
     press("Add to the library")

@@ -70,7 +70,7 @@ class Table:
             max(
                 *(len(word) + 1 for word in f"{name} -".split()),
                 *(min(len(str(row[place])), 45) for row in self.rows),
-                len(name) // 2,
+                min(len(name), 14),
             )
             + 3
             for place, name in enumerate(self.columns)

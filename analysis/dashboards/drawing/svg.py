@@ -53,7 +53,7 @@ class _Picture:
         self.chart, self.margin, self.top = chart, margin, margin
         self.is_upright = chart.is_upright
         side = chart.scale.ticks if self.is_upright else chart.category_ticks
-        self.left = margin + _widest(side.values()) + 10
+        self.left = margin + _widest(side.values()) + 18
         self.right = WIDTH - margin - 18
         self.root = ElementTree.Element("svg", xmlns="http://www.w3.org/2000/svg", role="img")
         self.root.set("font-family", "Libertinus Serif, Charter, Cambria, Georgia, serif")

@@ -16,6 +16,7 @@ from analysis.dashboards.table import FEWEST_FOR_A_MARGIN, FilmTable, Summary, U
 from analysis.dashboards.values import Arrangement
 from analysis.dashboards.variables import Variable
 from analysis.spotchecks.listening import Checked
+from ml.statistics import Estimate
 
 MARGIN = "Margin"
 
@@ -70,10 +71,9 @@ def margins_note(table: FilmTable, marks: Iterable[Mark]) -> str:
 
 def lacking(selection: Selection, measure: Measure) -> list[Block]:
     table = selection.table
-    if missing := len(table) - len(having := table.having(table.members, measure)):
-        verb = "is" if missing == 1 else "are"
+    if len(having := table.having(table.members, measure)) < len(table):
         rest = table.count(np.setdiff1d(table.members, having))
-        return [warn(f"{rest} {verb} left out here for lack of this figure.")]
+        return [warn(f"This leaves out {rest}, for which this figure is not known.")]
     return []
 
 
@@ -112,10 +112,10 @@ def margin_or_titles(selection: Selection, summary: Summary, measure: Measure) -
         return Text(measure.write_margin(summary.estimate) or "None: they are all alike")
     titles = zip(summary.sample.units.tolist(), summary.sample.values.tolist(), strict=True)
     named = [
-        Text(title_link(selection, title), f" {measure.write(value, 0)}" * (summary.count > 1))
+        Text(title_link(selection, title), f": {measure.write_own(value)}" * (summary.count > 1))
         for title, value in titles
     ]
-    return Text("Only ", Text.listing(named))
+    return Text("Only ", *(Text("; " * (n > 0), own) for n, own in enumerate(named)))
 
 
 def corrected_cell(checked: Checked) -> str:
@@ -128,6 +128,12 @@ def corrected_cell(checked: Checked) -> str:
             f"{SHARE.write(checked.share.value)} in {checked.covered:,} of {checked.films:,} films"
         )
     return "Cannot be checked" if checked.without_media else "No speech was heard"
+
+
+def likely(change: Estimate, measure: Measure) -> str:
+    return (
+        f"The true difference is very likely between {measure.write_change_margin(change, 'and')}"
+    )
 
 
 def lower(name: str) -> str:

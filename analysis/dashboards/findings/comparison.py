@@ -12,7 +12,7 @@ from analysis.dashboards.findings.common import Finding, Options, Side
 from analysis.dashboards.groups import Cell, Grouping
 from analysis.dashboards.measures import SHARE, Measure
 from analysis.dashboards.selection import Selection
-from analysis.dashboards.table import FEWEST_FOR_A_MARGIN, Summary, Unit
+from analysis.dashboards.table import Summary, Unit
 from analysis.dashboards.values import Arrangement
 from ml import statistics
 from ml.statistics import Estimate
@@ -66,13 +66,12 @@ def difference_in_words(sides: Sequence[Side], measure: Measure) -> list[Block]:
     if difference.low is None:
         verdict = "There are too few to say whether it is more than chance."
     else:
-        meaning = "it is unlikely to be" if difference.excludes_zero else "it may be"
-        verdict = f"Its margin is {measure.write_change_margin(difference)}, so {meaning} chance."
+        meaning = "it is unlikely to be" if difference.excludes_zero else "it may be no more than"
+        verdict = f"{common.likely(difference, measure)}, so {meaning} chance."
     size = f". The difference is {measure.write_change(difference.value, '+')}. "
     blocks: list[Block] = [say(f"{measure.subject} is ", Text.listing(figures), size, verdict)]
     if both := len(np.intersect1d(first.sample.units, second.sample.units)):
-        counts = "counts" if both == 1 else "count"
-        blocks.append(note(f"{both:,} {tables[0].noun(both)} {counts} on both sides."))
+        blocks.append(note(f"The two selections have {both:,} {tables[0].noun(both)} in common."))
     checked = [table.checked(table.members) for table in tables] if measure is SHARE else []
     if any(own.clips for own in checked):
         cells = (
@@ -156,7 +155,7 @@ def _table(selection: Selection, options: Options, title: str, pairs: Sequence[_
         if pair.difference and pair.difference.low is not None:
             yield measure.write_change_margin(pair.difference)
         else:
-            yield f"None: under {FEWEST_FOR_A_MARGIN} on a side" if pair.difference else ""
+            yield "Too few to say" if pair.difference else ""
 
     columns = [
         "".join(variable.name for variable in options.by) or "Group",

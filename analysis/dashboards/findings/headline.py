@@ -9,7 +9,7 @@ from analysis.dashboards.drawing.blocks import Block, Headline, Link, Text, note
 from analysis.dashboards.measures import SHARE
 from analysis.dashboards.selection import Selection
 from analysis.dashboards.table import FilmTable, Summary, Unit
-from analysis.models import Result
+from analysis.models import Movie, Result
 from analysis.spotchecks.listening import Checked
 from ml.statistics import Estimate
 
@@ -37,22 +37,42 @@ def headline(selection: Selection) -> list[Block]:
     if not corrected:
         blocks.append(say(_not_corrected(checked)))
     if others := _other_figures(table, summary, bool(corrected)):
-        blocks.append(note("This is the figure to quote. ", " ".join(others)))
+        blocks.append(
+            note(f"The figure to quote is {SHARE.write(figure.value)}. ", " ".join(others))
+        )
     return blocks
 
 
-def what_counts(selection: Selection) -> Text:
+def what_counts(selection: Selection, subject: str = "The figures") -> Text:
     table = selection.table
-    verb = "is" if len(table) == 1 else "are"
-    counted = Text(Link(table.count(table.members), selection.link()), f" {verb} counted.")
+    counted = Text(f"{subject} cover ", Link(table.count(table.members), selection.link()), ".")
     reasons = [
         Link(reason.counted(len(members)), selection.left_out_link(reason))
         for reason, members in selection.left_out.items()
     ]
-    return Text(counted, " Left out: ", Text.listing(reasons), ".") if reasons else counted
+    return Text(counted, " They leave out ", Text.listing(reasons), ".") if reasons else counted
 
 
-def mixed_systems(selection: Selection) -> list[Block]:
+def measured_unalike(selection: Selection) -> list[Block]:
+    return [*_mixed_systems(selection), *_mixed_voices(selection)]
+
+
+def _mixed_voices(selection: Selection) -> list[Block]:
+    table = selection.table
+    lacking = Movie.objects.filter(result__why_no_voices__gt="")
+    without = table.members[table.catalogue.among(lacking)[table.members]]
+    if len(without) in (0, len(table)):
+        return []
+    return [
+        warn(
+            f"Voices were not told apart in {table.count(without)}. There, children count as "
+            "women or men, and figures about characters are missing. Analyse those again before "
+            "you compare."
+        )
+    ]
+
+
+def _mixed_systems(selection: Selection) -> list[Block]:
     # Most libraries have one version, which is far quicker to learn than each film's.
     current = Result.objects.filter(current_for__isnull=False)
     one = current.values_list("system_version", "analysis__system").first()
@@ -86,7 +106,7 @@ def _between(estimate: Estimate) -> str:
 
 
 def _not_corrected(checked: Checked) -> str:
-    words = "It does not allow for the model's mistakes, "
+    words = "This figure does not allow for the model's mistakes, "
     if not checked.clips:
         return words + "because it has not been checked by listening."
     words += f"although people have listened to {checked.clips:,} clip{pluralize(checked.clips)}."

@@ -7,7 +7,7 @@ import numpy as np
 from analysis.dashboards.drawing.blocks import Block, say
 from analysis.dashboards.drawing.charts import Shape
 from analysis.dashboards.findings.by_group import grouped
-from analysis.dashboards.findings.common import Finding, Options, lower
+from analysis.dashboards.findings.common import Finding, Options, likely, lower
 from analysis.dashboards.groups import Grouping
 from analysis.dashboards.measures import Measure
 from analysis.dashboards.selection import Selection
@@ -85,17 +85,14 @@ def _in_words(found: Trend | None, measure: Measure, noun: str) -> Block:
             f"No trend is stated, because that takes at least {FEWEST_TITLES} {noun} that are "
             f"spread over {FEWEST_YEARS} or more years."
         )
-    span, change = f"From {found.first} to {found.last}", found.change
+    start, change = f"From {found.first} to {found.last}, {lower(measure.subject)}", found.change
+    margin = f" {likely(change, measure)}." * (change.low is not None)
     if not change.excludes_zero:
-        margin = f" The margin of the change is {measure.write_change_margin(change)}."
-        return say(f"{span} there is no clear rise or fall.{margin * (change.low is not None)}")
-    moved = f"{span}, {lower(measure.subject)} {'rose' if change.value > 0 else 'fell'}"
+        return say(f"{start} shows no clear rise or fall.{margin}")
+    moved = f"{start} {'rose' if change.value > 0 else 'fell'}"
     if not found.is_straight:
         return say(f"{moved}, but too unevenly for one figure to describe it.")
-    words = (
-        f"{moved} by about {measure.write_change(abs(change.value))} in all. "
-        f"The margin of the change is {measure.write_change_margin(change)}."
-    )
+    words = f"{moved} by about {measure.write_change(abs(change.value))} in all.{margin}"
     if (within := found.within_genres) and within.excludes_zero:
         words += (
             f" Among {noun} of the same genres it is {measure.write_change(within.value, '+')}, "
