@@ -91,8 +91,8 @@ def _measure() -> None:
     from django.test import Client
     from django.test.utils import CaptureQueriesContext
 
-    from analysis.models import User
-    from tests.support.invented_library import invent_details, invent_films
+    from analysis.models import Movie, User
+    from tests.support.invented_library import invent_check, invent_details, invent_films
 
     def seconds(page: str) -> float:
         started = time.perf_counter()
@@ -113,6 +113,7 @@ def _measure() -> None:
     invent_films(FILMS - 200, SEGMENTS_EACH)
     invent_details(FIELDS)
     found["queries"] = {page: queries(page) for page in PAGES}
+    invent_check(list(Movie.objects.filter(year__gte=2022).values_list("pk", flat=True)))
     found["ms"] = {
         page: 1000 * np.percentile([seconds(page) for _ in range(30)], 95) for page in PAGES
     }

@@ -6,6 +6,8 @@ from datetime import date
 from functools import partial
 from typing import Any, NamedTuple
 
+import numpy as np
+
 from analysis.characters.export import CHARACTER_COLUMNS, characters_of
 from analysis.dashboards.selection import Selection
 from analysis.films.flags import flags_of, with_flags
@@ -254,7 +256,9 @@ def _shown(column: str, value: object) -> object:
 def _value(field: Field, facts: Sequence[Fact]) -> object:
     text = "|".join(fact.value for fact in facts) or None
     if text and field.kind == Kind.NUMBER and facts[0].number is not None:
-        return Formatted(text, facts[0].number, "General")
+        # Never as it was typed, since a program would read a German 1.500 as one and a half.
+        number = facts[0].number
+        return Formatted(np.format_float_positional(number, trim="-"), number, "General")
     if text and field.kind == Kind.DATE:
         with suppress(ValueError):  # an odd cell, such as TBC
             return Formatted(text, date.fromisoformat(text), "yyyy-mm-dd")

@@ -67,9 +67,7 @@ class Grouping:
         for names, members, summary, _ in replace(self, most=(None, None)).cells:
             pooled = pooling.summary(members, self.measure)
             assert pooled
-            checked = table.checked(members) if self.measure is SHARE else None
-            is_whole = checked and checked.share and checked.covered == checked.films
-            corrected = checked.share if checked and checked.share and is_whole else (None,) * 3
+            corrected = table.checked(members).whole_share if self.measure is SHARE else None
             name = ", ".join(names) or "All"
             yield (
                 name,
@@ -77,7 +75,7 @@ class Grouping:
                 *summary.estimate,
                 *pooled.estimate,
                 summary.count,
-                *corrected,
+                *(corrected or (None,) * 3),
             )
 
     def _parts(self) -> Iterator[tuple[tuple[str, ...], Integers]]:

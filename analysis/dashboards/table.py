@@ -170,14 +170,15 @@ class FilmTable:
 
     def checked(self, members: Integers) -> Checked:
         """What listening says of the women's share, with titles counted in the same way."""
+        ids = self.catalogue.ids[members].tolist()
+        if not self.listening.has_heard(ids):
+            return self.listening.of(ids)
         title = self.by_title(members)[1]
         speech = np.bincount(title, self._parts(SHARE)[1][members])
-        weights = (self._sample(members, SHARE).weights / speech)[title]
-        ids = self.catalogue.ids[members].tolist()
+        weights = (self._weights(members, title) / speech)[title]
         # Time in which the model found no speech is weighed in seconds too, so keep the scale.
-        return self.listening.of(
-            ids, dict(zip(ids, weights / (weights.mean() if len(weights) else 1), strict=True))
-        )
+        weights /= weights.mean()
+        return self.listening.of(ids, dict(zip(ids, weights.tolist(), strict=True)))
 
     @cached_property
     def listening(self) -> Listening:
@@ -225,9 +226,12 @@ class FilmTable:
     def _sample(self, members: Integers, measure: Measure) -> Sample:
         titles, title = self.by_title(members)
         part, whole = (np.bincount(title, own[members]) for own in self._parts(measure))
-        weights = np.ones(len(titles))
+        return Sample(measure.of_title(part / whole), self._weights(members, title), titles)
+
+    def _weights(self, members: Integers, title: Integers) -> Floats:
+        """Of each title."""
         if self.unit is Unit.TIME:
-            weights = np.bincount(title, self.catalogue[DURATION][members])
-        elif self.unit is Unit.SPEECH:
-            weights = np.bincount(title, self._parts(SHARE)[1][members])
-        return Sample(measure.of_title(part / whole), weights, titles)
+            return np.bincount(title, self.catalogue[DURATION][members])
+        if self.unit is Unit.SPEECH:
+            return np.bincount(title, self._parts(SHARE)[1][members])
+        return np.ones(title.max() + 1)

@@ -50,9 +50,9 @@ def write(document: Document, charts: Iterable[str]) -> bytes:
             case Chart():
                 _caption(file, name, block.title)
                 picture = file.add_picture(io.BytesIO(png(next(pictures))), _WIDTH)
-                picture._inline.docPr.set("descr", block.title)
+                _describe(picture, block.title)
                 file.paragraphs[-1].paragraph_format.keep_with_next = True
-                file.add_paragraph(block.small_print, "Note")
+                file.add_paragraph(block.small_print, "Note").paragraph_format.keep_together = True
     file.save(saved := io.BytesIO())
     return saved.getvalue()
 
@@ -91,11 +91,16 @@ def _set_up(file: Any, document: Document) -> None:
         logo = file.add_picture(io.BytesIO(document.logo))
         scale = min(4.5 * _CM / logo.width, 1.8 * _CM / logo.height)
         logo.width, logo.height = int(logo.width * scale), int(logo.height * scale)
-        logo._inline.docPr.set("descr", "Logo")
+        _describe(logo, "Logo")
     if document.organisation:
         file.add_paragraph(document.organisation, "Subtitle")
     file.add_paragraph(document.title, "Title")
     file.add_paragraph(document.subtitle, "Subtitle")
+
+
+def _describe(picture: Any, words: str) -> None:
+    picture._inline.docPr.set("descr", words)
+    picture._inline.attrib.update({"distL": "0", "distR": "0"})  # or LibreOffice indents it
 
 
 def _add(parent: Any, tag: str, **attributes: str) -> Any:

@@ -4,7 +4,7 @@ from collections import defaultdict
 from collections.abc import Collection, Iterable, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from datetime import datetime
-from functools import lru_cache
+from functools import cached_property, lru_cache
 from typing import NamedTuple
 
 import numpy as np
@@ -36,6 +36,11 @@ class Checked(NamedTuple):
     check_id: int | None  # the latest check that it rests on
 
     @property
+    def whole_share(self) -> Estimate | None:
+        """The share, if it is that of all the films."""
+        return self.share if self.covered == self.films else None
+
+    @property
     def is_checked(self) -> bool:
         return self.clips >= FEWEST_FOR_A_FIGURE
 
@@ -58,7 +63,7 @@ class HeardFilm:
     seconds: dict[str, float] = field(default_factory=dict)
     unsampled: float = 0
 
-    @property
+    @cached_property
     def expected_clips(self) -> float:
         return sum(seconds * self.rates[name] for name, seconds in self.seconds.items())
 
@@ -92,6 +97,10 @@ class Listening:
         heard = heard_films(checks, self._current.keys())
         for film in _still_valid(heard, self._current):
             self._heard.setdefault(film.sampled.movie_id, []).append(film)
+
+    def has_heard(self, film_ids: Iterable[int]) -> bool:
+        """Whether clips were drawn from any of them."""
+        return not self._heard.keys().isdisjoint(film_ids)
 
     def films(self, film_ids: Collection[int]) -> dict[int, HeardFilm]:
         """Where a film was drawn from in several ways, the choice is by design, never by figure."""

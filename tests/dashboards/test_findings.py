@@ -61,7 +61,8 @@ def test_a_trend_is_stated_over_the_films_own_span(browser_client, user):
     change, low, high = 300 * np.array([fit.params.year, *fit.conf_int().loc["year"]])
     assert words_of("trend").startswith(
         f"From 2021 to 2024, women's share of speaking time rose by about {change:.1f} points in "
-        f"all. The true difference is very likely between {low:+.1f} and {high:+.1f} points."
+        f"all. Allowing for chance, the change is very likely between {low:+.1f} and {high:+.1f} "
+        "points."
     )
     assert Exploration("trend", "").finding.chart.categories == ["2021", "2022", "2023", "2024"]
     assert "No trend is stated" in words_of("trend", "year_from=2023")
@@ -83,6 +84,12 @@ def test_a_film_in_which_no_man_speaks_is_not_balanced(user):
     (mark,) = chart.series[0].marks
     assert (mark.low, list(mark.dots)) == (None, pytest.approx([1, 0.52, 0.1, 0.7]))
     assert "Invented film 1 (2020): 52%" in str(table.rows[0][-1])
+
+
+def test_an_episodes_share_is_never_called_its_series(library):
+    first, second = Movie.objects.order_by("pk").values_list("pk", flat=True)[:2]
+    assert "In Invented series 0: Invented film 0 (" in words_of("overview", f"films={first}")
+    assert "In these 2 episodes of" in words_of("overview", f"films={first},{second}")
 
 
 def test_films_without_voices_beside_others_are_pointed_out(browser_client, library):
@@ -110,6 +117,7 @@ def test_listening_reaches_each_group_and_outlasts_a_new_film(browser_client, us
     invent_films(1, segments_each=900, seed=1)
     Movie.objects.exclude(pk__in=ids).update(year=2023)
     assert "come from 4 of the 5 films" in words_of("overview")
+    assert words_of("compare").startswith("Corrected by listening, women's share")
     assert "the figure is corrected" in words_of("overview", "year_from=2025")
     years = frame_of(browser_client.get("/dashboards/trend/?data"))
     assert list(years.corrected_share.notna()) == [False, True, True]

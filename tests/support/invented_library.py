@@ -6,8 +6,22 @@ import numpy as np
 from django.db import connection, transaction
 from django.db.models import OuterRef, Subquery
 
-from analysis.models import Analysis, Fact, Field, Figures, Genre, Movie, Result, Series
+from analysis.models import (
+    Analysis,
+    Clip,
+    Fact,
+    Field,
+    Figures,
+    Genre,
+    Movie,
+    Result,
+    Series,
+    SpotCheck,
+    User,
+)
 from analysis.models.results import StoredTotals
+from analysis.spotchecks import answering
+from analysis.spotchecks.drawing import Population
 from ml.sampling.design import STRATA
 
 GENRES = "Action Adventure Animation Biography Comedy Crime Documentary Drama Family Fantasy History Horror Music Mystery Romance Sci-Fi Thriller War Western".split()  # noqa: E501, SIM905
@@ -37,6 +51,7 @@ def invent_films(count: int, segments_each: int = 0, seed: int = 0) -> None:
                 analysis=run,
                 settings={"method": "anchored", "alpha": 0.4, "excluded_spans": []},
                 warnings=[],
+                why_no_voices="",
                 original_track=0,
                 original_is_dub=False,
                 duration=6000,
@@ -138,3 +153,14 @@ def invent_details(fields: int = 4, years: range | None = None, seed: int = 0) -
             for m in movies
             for v in values()
         )
+
+
+def invent_check(film_ids: list[int], precision: float = 0.03) -> SpotCheck:
+    """A finished spot check whose answers all agree with the model."""
+    check, clips = Population(film_ids).draw("Invented", precision)
+    check.save()
+    listener = User.objects.earliest("pk")
+    for clip in Clip.objects.bulk_create(clips):
+        said = {"Woman": "female", "Man": "male"}.get(clip.stratum.split(",")[0], "none")
+        answering.answer(clip, listener, said)
+    return SpotCheck.objects.get(pk=check.pk)

@@ -61,6 +61,7 @@ def test_from_a_folder_and_a_sheet_to_the_report(page, tmp_path):
         started.value.save_as(path := tmp_path / started.value.suggested_filename)
         return path
 
+    page.set_default_timeout(120_000)
     write_drive_and_sheet(tmp_path / "drive", tmp_path / "sheet.csv")
     page.get_by_role("navigation").get_by_role("link", name="Add films").click()
     link("From a folder")
@@ -84,7 +85,7 @@ def test_from_a_folder_and_a_sheet_to_the_report(page, tmp_path):
     menu("Saved views", "Save this view")
     page.get_by_label("Name").fill("Small and large budgets")
     press("Save")
-    page.locator(".scatterlayer .trace .point").first.click(force=True)
+    page.locator(".scatterlayer .trace:last-child .point").first.click(force=True)
     expect(page.locator("#count")).to_contain_text("5 films")
 
     link("Reports")

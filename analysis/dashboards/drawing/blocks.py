@@ -4,9 +4,11 @@ from collections.abc import Sequence
 from dataclasses import dataclass, field
 from typing import ClassVar, Literal, NamedTuple
 
+import numpy as np
+
 from analysis.dashboards.drawing.charts import Chart
 
-_LINE = 96  # characters across a printed table
+_LINE, _PADDING = 88, 4  # characters across a printed table, and beside each cell
 
 
 class Link(NamedTuple):
@@ -65,20 +67,20 @@ class Table:
 
     @property
     def widths(self) -> list[float]:
-        """Each column's part of a page. Numbers get the room that they need, and words share."""
-        needs = [
-            max(
-                *(len(word) + 1 for word in f"{name} -".split()),
-                *(min(len(str(row[place])), 45) for row in self.rows),
-                min(len(name), 14),
-            )
-            + 3
+        """Each column's part of a page: room for its longest word, and then for whole cells."""
+        columns = [
+            [name, *(str(row[place]) for row in self.rows)]
             for place, name in enumerate(self.columns)
         ]
-        wordy = sum(need for place, need in enumerate(needs) if place in self.words)
-        stretch = max(_LINE - sum(needs) + wordy, 0.3 * _LINE) / wordy
-        parts = [need * (stretch if n in self.words else 1) for n, need in enumerate(needs)]
-        return [part / sum(parts) for part in parts]
+        least = (
+            np.array([min(max(map(len, " ".join(own).split()), default=0), 20) for own in columns])
+            + _PADDING
+        )
+        wanted = np.array([min(max(map(len, own)), 45) for own in columns]) + _PADDING - least
+        room = max(_LINE - least.sum(), 0)
+        parts = least + wanted * min(room / max(wanted.sum(), 1), 1)
+        parts[0] += max(_LINE - parts.sum(), 0) / 2
+        return (parts / parts.sum()).tolist()
 
 
 type Block = Heading | Headline | Paragraph | Table | Chart

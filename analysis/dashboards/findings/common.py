@@ -119,8 +119,8 @@ def margin_or_titles(selection: Selection, summary: Summary, measure: Measure) -
 
 
 def corrected_cell(checked: Checked) -> str:
-    if checked.share and checked.covered == checked.films:
-        return f"{SHARE.write(checked.share.value)} ({SHARE.write_margin(checked.share)})"
+    if share := checked.whole_share:
+        return f"{SHARE.write(share.value)} (margin {SHARE.write_margin(share)})"
     if checked.clips_needed and not checked.without_media:
         return f"Needs {checked.clips_needed:,} more clips"
     if checked.share:
@@ -130,10 +130,9 @@ def corrected_cell(checked: Checked) -> str:
     return "Cannot be checked" if checked.without_media else "No speech was heard"
 
 
-def likely(change: Estimate, measure: Measure) -> str:
-    return (
-        f"The true difference is very likely between {measure.write_change_margin(change, 'and')}"
-    )
+def likely(name: str, change: Estimate, measure: Measure) -> str:
+    margin = measure.write_change_margin(change, "and")
+    return f"Allowing for chance, {name} is very likely between {margin}"
 
 
 def lower(name: str) -> str:

@@ -66,18 +66,32 @@ def difference_in_words(sides: Sequence[Side], measure: Measure) -> list[Block]:
     if difference.low is None:
         verdict = "There are too few to say whether it is more than chance."
     else:
-        meaning = "it is unlikely to be" if difference.excludes_zero else "it may be no more than"
-        verdict = f"{common.likely(difference, measure)}, so {meaning} chance."
+        meaning = "probably a" if difference.excludes_zero else "perhaps no"
+        verdict = (
+            f"{common.likely('it', difference, measure)}, so there is {meaning} real difference."
+        )
     size = f". The difference is {measure.write_change(difference.value, '+')}. "
-    blocks: list[Block] = [say(f"{measure.subject} is ", Text.listing(figures), size, verdict)]
+    checked = [table.checked(table.members) for table in tables] if measure is SHARE else []
+    blocks: list[Block] = []
+    subject = measure.subject
+    if checked and all(own.whole_share for own in checked):  # it leads, as in the headline
+        corrected = [
+            f"{common.corrected_cell(c)} for {s.name}" for s, c in zip(sides, checked, strict=True)
+        ]
+        blocks.append(
+            say(
+                f"Corrected by listening, {common.lower(subject)} is ", Text.listing(corrected), "."
+            )
+        )
+        subject, checked = "Before that correction, it", []
+    blocks.append(say(f"{subject} is ", Text.listing(figures), size, verdict))
     if both := len(np.intersect1d(first.sample.units, second.sample.units)):
         blocks.append(note(f"The two selections have {both:,} {tables[0].noun(both)} in common."))
-    checked = [table.checked(table.members) for table in tables] if measure is SHARE else []
     if any(own.clips for own in checked):
         cells = (
             f"{s.name}: {common.corrected_cell(c)}." for s, c in zip(sides, checked, strict=True)
         )
-        blocks.append(note("Corrected by listening, with margins. ", " ".join(cells)))
+        blocks.append(note("Corrected by listening. ", " ".join(cells)))
     return blocks
 
 

@@ -19,7 +19,7 @@ def headline(selection: Selection) -> list[Block]:
     table = selection.table
     summary, checked = table.summary(table.members), table.checked(table.members)
     assert summary
-    corrected = checked.share if checked.covered == checked.films else None
+    corrected = checked.whole_share
     figure = corrected or summary.estimate
     sentence = f"{_claim(table, summary, SHARE.write(figure.value))} "
     if corrected:
@@ -36,9 +36,12 @@ def headline(selection: Selection) -> list[Block]:
     blocks: list[Block] = [Headline(SHARE.write(figure.value), sentence.strip())]
     if not corrected:
         blocks.append(say(_not_corrected(checked)))
+    this = "this title" if summary.count == 1 else f"these {table.noun()}"
     if others := _other_figures(table, summary, bool(corrected)):
         blocks.append(
-            note(f"The figure to quote is {SHARE.write(figure.value)}. ", " ".join(others))
+            note(
+                f"{SHARE.write(figure.value)} is the figure to quote for {this}. ", " ".join(others)
+            )
         )
     return blocks
 
@@ -54,6 +57,11 @@ def what_counts(selection: Selection, subject: str = "The figures") -> Text:
 
 
 def measured_unalike(selection: Selection) -> list[Block]:
+    # Most libraries were measured in one way, which is far quicker to learn than each film's.
+    current = Result.objects.filter(current_for__isnull=False)
+    one = current.values("system_version", "analysis__system", "why_no_voices").first()
+    if not one or not current.exclude(**one).exists():
+        return []
     return [*_mixed_systems(selection), *_mixed_voices(selection)]
 
 
@@ -73,11 +81,6 @@ def _mixed_voices(selection: Selection) -> list[Block]:
 
 
 def _mixed_systems(selection: Selection) -> list[Block]:
-    # Most libraries have one version, which is far quicker to learn than each film's.
-    current = Result.objects.filter(current_for__isnull=False)
-    one = current.values_list("system_version", "analysis__system").first()
-    if not one or not current.exclude(system_version=one[0], analysis__system=one[1]).exists():
-        return []
     members = selection.table.members
     found = (selection.variables[key].groups(members)[0] for key in ("version", "system"))
     if (count := max(map(len, found))) < 2:
@@ -93,7 +96,10 @@ def _mixed_systems(selection: Selection) -> list[Block]:
 def _claim(table: FilmTable, summary: Summary, figure: str) -> str:
     claim = f"women have {figure} of the speaking time"
     if summary.count == 1:
-        return f"In {table.title_name(int(summary.sample.units[0]))}, {claim}."
+        name = table.title_name(int(summary.sample.units[0]))
+        if len(table) > 1:
+            return f"In these {len(table):,} episodes of {name}, {claim}."
+        return f"In {table.film_name(int(table.members[0]))}, {claim}."
     these = f"these {summary.count:,} {table.noun()}"
     return {
         Unit.TIME: f"In {these}, with longer ones counting for more, {claim}.",
@@ -117,7 +123,7 @@ def _not_corrected(checked: Checked) -> str:
             f"{_between(checked.share)}."
         )
     if checked.clips_needed:
-        words += f" A corrected share takes {checked.clips_needed:,} more clips."
+        words += f" To correct it, {checked.clips_needed:,} more clips are needed."
     if count := checked.without_media:
         words += (
             f" {count:,} film{pluralize(count, ' has,s have')} no media, and cannot be checked."

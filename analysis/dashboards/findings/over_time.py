@@ -86,7 +86,7 @@ def _in_words(found: Trend | None, measure: Measure, noun: str) -> Block:
             f"spread over {FEWEST_YEARS} or more years."
         )
     start, change = f"From {found.first} to {found.last}, {lower(measure.subject)}", found.change
-    margin = f" {likely(change, measure)}." * (change.low is not None)
+    margin = f" {likely('the change', change, measure)}." * (change.low is not None)
     if not change.excludes_zero:
         return say(f"{start} shows no clear rise or fall.{margin}")
     moved = f"{start} {'rose' if change.value > 0 else 'fell'}"
