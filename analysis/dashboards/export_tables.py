@@ -256,7 +256,7 @@ def _shown(column: str, value: object) -> object:
 def _value(field: Field, facts: Sequence[Fact]) -> object:
     text = "|".join(fact.value for fact in facts) or None
     if text and field.kind == Kind.NUMBER and facts[0].number is not None:
-        # Never as it was typed, since a program would read a German 1.500 as one and a half.
+        # Not as it was typed: no program can add up "$1.2 million".
         number = facts[0].number
         return Formatted(np.format_float_positional(number, trim="-"), number, "General")
     if text and field.kind == Kind.DATE:
