@@ -145,6 +145,9 @@ def rows(films):
         yield row([name], films[films.Budget.between(*limits)])
     kind = films.series.isna().map({True: "Film", False: "Series"})
     yield from (row(names, own) for names, own in films.groupby([films.year.astype(int), kind]))
+    for year, own in films.assign(leads=films.lead_label == "female").groupby("year"):
+        titles = own.groupby(own.series.fillna(own.title)).leads.mean()
+        yield [str(year), str(len(titles)), f"{titles.mean():.1%}"]
     latest = films[(films.year == 2025) & films.series.isna()]
     for film in latest.itertuples():
         yield [f"{film.title} (2025)", f"{film.reviewed_share:.1%}"]
