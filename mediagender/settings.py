@@ -61,6 +61,7 @@ MIDDLEWARE = [
     "django.middleware.csrf.CsrfViewMiddleware",
     "django.contrib.auth.middleware.AuthenticationMiddleware",
     "mediagender.middleware.bearer_tokens",
+    "analysis.example.middleware.mark_downloads",
     "django_htmx.middleware.HtmxMiddleware",
     "mediagender.middleware.LoginRequired",
     "django.contrib.messages.middleware.MessageMiddleware",

@@ -9,5 +9,11 @@ _routes = allow_all(path("api/", api.urls), get=VIEWER, post=VIEWER, patch=VIEWE
 for _route in _routes.url_patterns:
     if isinstance(_route, URLPattern) and _route.name == "films":
         streams_its_body(_route.callback)
+    elif isinstance(_route, URLPattern) and _route.name in (
+        "api-root",
+        "openapi-json",
+        "openapi-view",
+    ):
+        allow_all(_route, get=VIEWER)
 
 urlpatterns = [_routes]

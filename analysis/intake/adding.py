@@ -10,6 +10,7 @@ from django.db import transaction
 from analysis import storage
 from analysis.films.details import Details
 from analysis.films.editions import link_editions
+from analysis.films.invented import remove_example
 from analysis.films.jobs import send_to_bucket
 from analysis.films.names import name_of, named_path, read_name, take_name
 from analysis.films.parts import FilmFile, in_order, set_files, stack_of, stacks
@@ -25,6 +26,7 @@ from analysis.sample import SAMPLE, SAMPLE_SHA256
 def add_film(file: str, file_name: str, sha256: str, user: User | None) -> Movie:
     """Takes over a file in the media folder. If its film is here already, that is returned."""
     take_turn("adding a film")  # or two uploads of one file would each find it new
+    remove_example()
     new = FilmFile(file, file_name[-255:], storage.size_of(file) or 0, sha256=sha256)
     part = Part.objects.filter(sha256=sha256).first()
     if movie := part.movie if part else Movie.objects.filter(sha256=sha256).first():

@@ -4,6 +4,7 @@ from datetime import timedelta
 
 from django.utils import timezone
 
+from analysis.films.invented import remove_example
 from analysis.intake import uploads
 from analysis.intake.folders import allowed_roots
 from analysis.intake.plan import Plan
@@ -27,6 +28,7 @@ def discard_old_intakes() -> None:
 def _take_in(job: RunningJob, intake_id: int, is_confirmed: bool, anywhere: bool = False) -> None:
     if not (intake := Intake.objects.filter(pk=intake_id).first()):
         raise InputError("This is too old to go on with. Add the folder or the sheet again.")
+    remove_example()
     plan = Plan(intake, None if anywhere else allowed_roots(), job.report)
     if is_confirmed:
         plan.carry_out()

@@ -117,6 +117,7 @@ class Movie(MediaFile):
     is_dub = models.BooleanField("This copy is a dub, with no original track", default=False)
     stated_minutes = models.FloatField("Running time on record, in minutes", null=True, blank=True)
     notes = models.TextField(blank=True)
+    is_invented = models.BooleanField(default=False, editable=False, db_index=True)
     sources = models.JSONField(default=dict, editable=False, help_text="Each detail's `Source`.")
     added = models.DateTimeField(auto_now_add=True)
     added_by = models.ForeignKey(

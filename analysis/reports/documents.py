@@ -17,6 +17,7 @@ from analysis.dashboards.drawing.blocks import Block, Headline, Paragraph, Table
 from analysis.dashboards.drawing.charts import Chart
 from analysis.dashboards.drawing.lettering import NO_FONT, printable, without_controls
 from analysis.dashboards.drawing.typesetting import typeset
+from analysis.films.invented import notice
 from analysis.reports import word
 from analysis.reports.sections import Draft
 
@@ -42,7 +43,7 @@ class Document:
             for block in draft.blocks(section)
             for part in (block.in_parts(TALLEST_CHART) if isinstance(block, Chart) else [block])
         ]
-        subtitle = f"{films}Made with MediaGender on {today}."
+        subtitle = f"{notice()}{films}Made with MediaGender on {today}."
         return without_controls(
             cls(report.title, report.organisation, bytes(report.logo), subtitle, blocks)
         )

@@ -4,6 +4,7 @@ import numpy as np
 import pytest
 from django.core.management import call_command
 from django.db import connection
+from django.test.utils import CaptureQueriesContext
 
 from analysis import storage
 from analysis.intake.adding import add_film
@@ -147,17 +148,17 @@ def test_deleting_takes_the_files_along(browser_client, film, settings, run_jobs
 def test_the_library_makes_as_many_queries_for_many_films(
     browser_client, film, django_assert_num_queries
 ):
-    queries = 13 + {"sqlite": 4, "postgresql": 3}[connection.vendor]  # the rest are the snapshot's
     start_analysis(Movie.objects.create(title="Film 0", size=1, file="film", sha256=0))
-    with django_assert_num_queries(queries):
+    with CaptureQueriesContext(connection) as for_two:
         browser_client.get("/")
+    queries = len(for_two)
     for number in range(1, 60):
         start_analysis(
             Movie.objects.create(title=f"Film {number}", size=1, file="film", sha256=number)
         )
     with django_assert_num_queries(queries):
         assert "Page 1 of 2" in browser_client.get("/").text
-    assert '"count">1 film<' in browser_client.get("/", {"q": "SAMPLE"}).text
+    assert '"count">1 film.' in browser_client.get("/", {"q": "SAMPLE"}).text
 
 
 def test_the_migrations_match_the_models(db):

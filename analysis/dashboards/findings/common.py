@@ -15,6 +15,7 @@ from analysis.dashboards.selection import Selection
 from analysis.dashboards.table import FEWEST_FOR_A_MARGIN, FilmTable, Summary, Unit
 from analysis.dashboards.values import Arrangement
 from analysis.dashboards.variables import Variable
+from analysis.films.invented import notice
 from analysis.spotchecks.listening import Checked
 from ml.statistics import Estimate
 
@@ -55,7 +56,7 @@ def about(selection: Selection, measure: Measure = SHARE) -> str:
     table = selection.table
     count = table.count(table.having(table.members, measure))
     rule = f" {table.unit.rule}." if table.has_series or table.unit is not Unit.TITLE else ""
-    return f"{selection.describe()}. {count}.{rule}"
+    return f"{notice()}{selection.describe()}. {count}.{rule}"
 
 
 def margins_note(table: FilmTable, marks: Iterable[Mark]) -> str:
