@@ -20,7 +20,7 @@ from ml.media.tracks import Source, Track
 
 # These state no length; the decoder guesses one from the bit rate, and may be far out.
 _GUESSED_LENGTH = {"aac", "ac3", "eac3", "dts", "truehd", "amr", "mp3"}
-# These hold one sound and count its samples, so their length is that sound's own.
+# These hold one sound, and state its exact length unless its codec is lossy.
 _COUNTED_LENGTH = {"wav", "aiff", "flac", "wv", "ape"}
 _BLU_RAY_IDS = range(0x1100, 0x1120)
 # Broadcasters mark these tracks by their language code, and FFmpeg's own flags mean the same.
@@ -161,7 +161,11 @@ def _track(index: int, position: int, container: InputContainer, duration: float
 def _declared_end(
     stream: AudioStream, tags: dict[str, str], origin: float, file_duration: float
 ) -> float | None:
-    if stream.container.format.name in _COUNTED_LENGTH:
+    if (
+        stream.container.format.name in _COUNTED_LENGTH
+        and stream.cctx
+        and stream.cctx.codec.lossless
+    ):
         return file_duration
     if tagged := re.fullmatch(r"(\d+):(\d+):(\d+\.?\d*)", tags.get("duration", "")):
         return int(tagged[1]) * 3600 + int(tagged[2]) * 60 + float(tagged[3]) - origin
