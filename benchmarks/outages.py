@@ -5,6 +5,7 @@ import time
 from collections.abc import Iterator, Sequence
 from concurrent.futures import Future, ThreadPoolExecutor, wait
 from contextlib import AbstractContextManager, contextmanager
+from itertools import cycle
 from pathlib import Path
 
 import psutil
@@ -17,6 +18,8 @@ from tests.support.running_site import wait_for
 LEAST_SECONDS, MOST_SECONDS = 15, 60
 # Each is asked for twice a second. So many monitors must not crowd the people out.
 PATHS = ("/", "/status/", "/films/2/media", "/films/2/", *["/health"] * 10)
+# What may answer 503, beside /health. Everything else must go on working.
+_MAY_REFUSE = {"database": PATHS, "store": ("/films/2/media",)}
 
 
 @contextmanager
@@ -69,8 +72,11 @@ def measure_outage(
     title = f"{name}, with no {service}"
     print(f"{title}: {len(asked)} requests, of which {statuses.count(503)} got a 503")
     bench.cost(f"{title}: slowest answer, s", max(*seconds, *uploading.result()), "<=", 5, ".1f")
-    bench.target(
-        f"{title}: other errors", sum(status not in (200, 503) for status in statuses), "<=", 0, "d"
+    refusing = {"/health", *_MAY_REFUSE.get(service, ())}
+    errors = sum(
+        status != 200 and not (status == 503 and path in refusing)
+        for path, status in zip(cycle(PATHS), statuses, strict=False)
     )
+    bench.target(f"{title}: other errors", errors, "<=", 0, "d")
     bench.target(f"{title}: /health names it", int(is_named), ">=", 1, "d")
     wait_for(lambda: not faults(), 120, every=1)
