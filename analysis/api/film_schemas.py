@@ -11,7 +11,7 @@ from ml.statistics import Estimate
 
 
 class CorrectedOut(Schema):
-    """With its 95% interval for the error of measuring."""
+    """With 95% certainty, the true share is from `low` to `high`."""
 
     value: float
     low: float

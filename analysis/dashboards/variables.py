@@ -19,7 +19,7 @@ from ml.arrays import Integers, Mask
 from ml.formats.field_values import Kind
 from ml.words import value_key
 
-FLAG_NAMES = {key: name or "No result" for key, (name, _) in FLAGS.items()}
+FLAG_NAMES = {key: flag.name or "No result" for key, flag in FLAGS.items()}
 _VOICES = {"female": "A woman", "male": "A man", "child": "A child"}
 _AS_THEY_COME = Arrangement()
 
@@ -126,7 +126,7 @@ def _reviewed(catalogue: Catalogue) -> Choices:
 def _flags(catalogue: Catalogue) -> Choices:
     flagged = {
         FLAG_NAMES[key]: np.flatnonzero(catalogue.among(Movie.objects.filter(condition)))
-        for key, (_, condition) in FLAGS.items()
+        for key, (_, condition, _) in FLAGS.items()
     }
     names = [name for name, positions in flagged.items() for _ in positions]
     return Choices.of(len(catalogue), np.concatenate(list(flagged.values())), names)

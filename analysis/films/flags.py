@@ -1,5 +1,7 @@
 """What makes a film deserve a look. One definition serves badges, filters and exports."""
 
+from typing import NamedTuple
+
 from django.db.models import BooleanField, ExpressionWrapper, F, Q, QuerySet
 from django.db.models.functions import Abs
 from django.db.models.lookups import GreaterThan, LessThan
@@ -11,23 +13,55 @@ from analysis.sample import SAMPLE_HASHES
 _SPEECH = F("figures__female_seconds") + F("figures__male_seconds")
 _HAS_RESULT = Q(result__isnull=False)
 
+
+class Flag(NamedTuple):
+    name: str
+    condition: Q
+    advice: str  # what it means, and what to do
+
+    def __str__(self) -> str:
+        return self.name
+
+
 FLAGS = {
-    "cut_short": ("Cut short", Q(result__cut_short=True)),
-    "two_readings": ("Two readings", Q(result__rival_tracks__0__isnull=False)),
-    "misread": ("Needs another analysis", Q(result__analysis__is_misread=True)),
-    "no_speech": ("No speech", _HAS_RESULT & Q(figures__female_share=None)),
-    "little_speech": (
+    "cut_short": Flag(
+        "Cut short",
+        Q(result__cut_short=True),
+        "Only a part of the film is in the file, so Explore leaves it out. Add a whole copy.",
+    ),
+    "two_readings": Flag(
+        "Two readings",
+        Q(result__rival_tracks__0__isnull=False),
+        "The file's sound can be read in two ways, with different shares. Listen and choose.",
+    ),
+    "misread": Flag(
+        "Needs another analysis",
+        Q(result__analysis__is_misread=True),
+        "Its file would now be read in another way. Analyse it again.",
+    ),
+    "no_speech": Flag(
+        "No speech",
+        _HAS_RESULT & Q(figures__female_share=None),
+        "It has no share. If people do speak in it, check which track was measured.",
+    ),
+    "little_speech": Flag(
         "Little speech",
         Q(GreaterThan(_SPEECH, 0), LessThan(_SPEECH, 0.05 * F("result__duration"))),
+        "People speak in under 5% of it, so a few lines can move its share a lot. Review it.",
     ),
-    "disagree": (
+    "disagree": Flag(
         "Tracks disagree",
         Q(result__lowest_agreement__lt=0.4)
         | Q(GreaterThan(Abs(F("result__female_share") - F("result__original_share")), 0.05)),
+        "Its tracks give different answers. Check that the right one is taken as the original.",
     ),
-    "doubtful": ("Many doubtful seconds", Q(figures__doubtful_seconds__gt=0.15 * _SPEECH)),
+    "doubtful": Flag(
+        "The model is often unsure",
+        Q(figures__doubtful_seconds__gt=0.15 * _SPEECH),
+        "The model is unsure of more than 15% of the speech. Review the film, or do a spot check.",
+    ),
     # PAL copies run 4% short, and records round to the minute.
-    "length": (
+    "length": Flag(
         "Length unlike the sheet's",
         Q(
             GreaterThan(
@@ -35,23 +69,56 @@ FLAGS = {
                 60 + 0.06 * F("result__duration"),
             )
         ),
+        "Its length differs from the running time on record. Check that this is the right file.",
     ),
-    "dub": ("Dub", Q(is_dub=True) | Q(result__original_is_dub=True)),
-    "edition": ("Another edition", Q(edition_of__isnull=False)),
-    "sample": ("Synthetic sample", Q(sha256__in=SAMPLE_HASHES)),
-    "no_media": ("No media", Q(file="")),
-    "missing": ("File is missing", Q(file_state=FileState.MISSING)),
-    "changed": ("Figure is of an earlier file", Q(file_state=FileState.CHANGED)),
-    "no_result": ("", ~_HAS_RESULT),  # its state says so already
+    "dub": Flag(
+        "Dub",
+        Q(is_dub=True) | Q(result__original_is_dub=True),
+        "The voices are those of a dubbed version. Add the original if you can.",
+    ),
+    "edition": Flag(
+        "Another edition",
+        Q(edition_of__isnull=False),
+        "Another copy of this film is the one that counts in Explore and in reports.",
+    ),
+    "sample": Flag(
+        "Synthetic sample",
+        Q(sha256__in=SAMPLE_HASHES),
+        "Its voices are synthetic, so it does not count beside other films.",
+    ),
+    "no_media": Flag(
+        "No media",
+        Q(file=""),
+        "Its figures stay, but nobody can listen to it until you add its file.",
+    ),
+    "missing": Flag(
+        "File is missing",
+        Q(file_state=FileState.MISSING),
+        "Its file was not on the drive at the last look. Put it back, and add the folder again.",
+    ),
+    "changed": Flag(
+        "Figure is of an earlier file",
+        Q(file_state=FileState.CHANGED),
+        "Its file has changed since it was analysed. Analyse it again.",
+    ),
+    # It has no name, since the film's state says so already.
+    "no_result": Flag("", ~_HAS_RESULT, ""),
 }
 
 
 def with_flags(films: QuerySet[Movie]) -> QuerySet[Movie]:
     return films.annotate(
-        **{f"flag_{key}": ExpressionWrapper(q, BooleanField()) for key, (_, q) in FLAGS.items()}
+        **{
+            f"flag_{key}": ExpressionWrapper(flag.condition, BooleanField())
+            for key, flag in FLAGS.items()
+        }
     )
 
 
-def flags_of(movie: Movie) -> list[str]:
+def flags_in_full(movie: Movie) -> list[Flag]:
     """Of a film that came through `with_flags`."""
-    return [name for key, (name, _) in FLAGS.items() if name and getattr(movie, f"flag_{key}")]
+    return [flag for key, flag in FLAGS.items() if flag.name and getattr(movie, f"flag_{key}")]
+
+
+def flags_of(movie: Movie) -> list[str]:
+    return [flag.name for flag in flags_in_full(movie)]

@@ -6,7 +6,7 @@ from django.http import HttpRequest, HttpResponse
 from django.shortcuts import render
 
 from analysis.dashboards.selection import Selection
-from analysis.films.flags import flags_of, with_flags
+from analysis.films.flags import Flag, flags_in_full, with_flags
 from analysis.library.forms import BulkForm
 from analysis.models import Movie
 from analysis.models.fields import InCodeOrder
@@ -43,8 +43,8 @@ def library(request: HttpRequest) -> HttpResponse:
     return render(request, "library/library.html", context)
 
 
-def rows_of(ids: list[int]) -> list[tuple[Movie, list[str]]]:
+def rows_of(ids: list[int]) -> list[tuple[Movie, list[Flag]]]:
     """Each film with its flags."""
     films = Movie.objects.select_related("figures", "result", "series")
     by_id = with_flags(films.prefetch_related("genres", "jobs")).in_bulk(ids)
-    return [(by_id[pk], flags_of(by_id[pk])) for pk in ids if pk in by_id]
+    return [(by_id[pk], flags_in_full(by_id[pk])) for pk in ids if pk in by_id]

@@ -11,7 +11,7 @@ from django.http import (
 from django.shortcuts import get_object_or_404, redirect, render
 from django_htmx.http import HttpResponseClientRefresh
 
-from analysis.films.flags import flags_of, with_flags
+from analysis.films.flags import flags_in_full, with_flags
 from analysis.models import Movie
 from analysis.pages.access import ANNOTATOR, MANAGER, VIEWER, allow
 from analysis.pages.known_errors import KNOWN_ERRORS
@@ -37,7 +37,7 @@ def _film_page(
 ) -> HttpResponse:
     films = Movie.objects.select_related("result__analysis", "figures")
     movie = get_object_or_404(with_flags(films), pk=pk)
-    context: dict[str, object] = {"film": movie, "flags": flags_of(movie)}
+    context: dict[str, object] = {"film": movie, "flags": flags_in_full(movie)}
     if result := movie.result:
         verdicts = list(result.verdicts.select_related("track"))
         reviewed = ReviewedFilm(movie)

@@ -75,7 +75,7 @@ def test_spans_are_dragged_out_and_a_line_is_fixed_without_media(page, film):
     expect(page.locator("#share")).to_have_text("60.0%")
     expect(page.locator("#now")).to_contain_text("A woman's voice, reviewed")
 
-    page.get_by_text("Exclude spans…").click()
+    page.get_by_text("Leave parts out…").click()
     area = page.locator("#timeline .nsewdrag").first
     box = area.bounding_box()
     left, right = ({"x": box["width"] * part, "y": 20} for part in (0.25, 0.5))
