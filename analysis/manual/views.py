@@ -10,7 +10,7 @@ from mdit_py_plugins.anchors import anchors_plugin
 from analysis.pages.access import VIEWER, allow
 
 FIRST = (
-    *("guide", "first-report", "explore", "method", "formats", "model-card", "systems"),
+    *("guide", "first-report", "library", "explore", "method", "formats", "model-card", "systems"),
     *("deployment", "api"),
 )
 

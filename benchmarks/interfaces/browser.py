@@ -140,7 +140,7 @@ class _Visit:
         page.goto("/intake/")
         page.fill("#id_folder", str(timings.drive))
         page.set_input_files("input[type=file]", timings.sheet)
-        with timings.of("Browser: folder and sheet, dry run", MANY):
+        with timings.of("Browser: folder and sheet, preview", MANY):
             self._press("Show the preview")
             page.get_by_role("heading", name="Preview").wait_for()
         with timings.of("Browser: folder and sheet, added", MANY):

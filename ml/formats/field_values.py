@@ -15,6 +15,9 @@ _LISTS = re.compile(
 )
 _MONTHS = ("jan", "feb", "mar", "apr", "may", "jun", "jul", "aug", "sep", "oct", "nov", "dec")
 _SCALES = {"k": 1e3, "m": 1e6, "mn": 1e6, "mio": 1e6, "million": 1e6, "bn": 1e9, "billion": 1e9}
+_ASCII = {code + 0xFEE0: code for code in range(0x21, 0x7F)} | {
+    ord("−"): ord("-")
+}  # from full width
 _MONEY = r"[$€£¥]|EUR|USD|GBP"
 
 
@@ -72,7 +75,7 @@ def decimal_mark(cells: Sequence[str]) -> str:
 
 def read_number(text: str, mark: str = "") -> float | None:
     """7.5, 7,5, $60,000, 60 000 000 or €1.2m. Only the decimal `mark` decides what 7.125 is."""
-    bare = re.sub(rf"^({_MONEY}) ?| ?({_MONEY}|%)$", "", " ".join(text.replace("−", "-").split()))
+    bare = re.sub(rf"^({_MONEY}) ?| ?({_MONEY}|%)$", "", " ".join(text.translate(_ASCII).split()))
     scale = 1.0
     scaled = re.fullmatch(r"(.*\d) ?([a-z]+)\.?", bare, re.I)
     if scaled and scaled[2].lower() in _SCALES and (bare != text or scaled[2] != "m"):  # or metres

@@ -19,6 +19,7 @@ NAMES = [
     "dashboards",
     "faults",
     "fusion",
+    "intake",
     "reading",
     "papers",
     "speed",
