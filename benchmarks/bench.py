@@ -1,11 +1,15 @@
 """What every benchmark is given: its material, and a place to report."""
 
+import json
+import os
 import subprocess
 import sys
+import tempfile
 import time
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import dataclass, field
 from pathlib import Path
+from typing import Any
 
 import psutil
 from rich import box
@@ -82,6 +86,15 @@ def run_measured(
     if process.returncode:
         raise subprocess.CalledProcessError(process.returncode, [str(part) for part in command])
     return time.perf_counter() - started, peak
+
+
+def in_scratch(measure: Callable[[], None], database_url: str = "") -> Any:
+    """The JSON that `measure` prints, in a process whose data are thrown away, never the user's."""
+    with tempfile.TemporaryDirectory() as data:
+        own = {"MEDIAGENDER_DATA": data, "DATABASE_URL": database_url, "CELERY_BROKER_URL": ""}
+        code = f"from {measure.__module__} import {measure.__name__} as measure; measure()"
+        command = [sys.executable, "-c", code]
+        return json.loads(subprocess.check_output(command, env=os.environ | own))
 
 
 def peak_megabytes(pid: int) -> float:

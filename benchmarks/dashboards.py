@@ -2,10 +2,6 @@
 
 import io
 import json
-import os
-import subprocess
-import sys
-import tempfile
 import time
 from typing import Any
 
@@ -14,7 +10,7 @@ import numpy as np
 import psutil
 from pypdf import PdfReader
 
-from benchmarks.bench import Bench
+from benchmarks.bench import Bench, in_scratch
 from tests.support.services import services
 
 FILMS, FIELDS = 10_000, 20
@@ -50,7 +46,8 @@ PAGES = (
 def main(bench: Bench) -> None:
     with services() as (postgres, _):
         measured = {
-            name: _in_scratch(url) for name, url in (("SQLite", ""), ("PostgreSQL", postgres.url))
+            name: in_scratch(_measure, url)
+            for name, url in (("SQLite", ""), ("PostgreSQL", postgres.url))
         }
     rows = (
         [
@@ -70,18 +67,6 @@ def main(bench: Bench) -> None:
             bench.cost(f"{name}: seconds for the report as {kind}", seconds, "<", 10, ".1f")
         print(f"{name}: {found['rows']:,} segments were exported in {found['seconds']:.0f} s")
         bench.cost(f"{name}: MB added by exporting the segments", found["growth"], "<", 50, ".0f")
-
-
-def _in_scratch(database_url: str) -> dict[str, Any]:
-    """In a process whose data folder and database are thrown away, never the user's own."""
-    with tempfile.TemporaryDirectory() as data:
-        environment = os.environ | {
-            "MEDIAGENDER_DATA": data,
-            "DATABASE_URL": database_url,
-            "CELERY_BROKER_URL": "",
-        }
-        code = "from benchmarks.dashboards import _measure; _measure()"
-        return json.loads(subprocess.check_output([sys.executable, "-c", code], env=environment))
 
 
 def _measure() -> None:

@@ -6,6 +6,7 @@ from analysis.models import Subtitle
 from analysis.pages.lanes import MEANINGS
 from analysis.results.figures import ReviewedFilm
 from ml.characters.cast import Character
+from ml.characters.likeness import Sounds
 from ml.characters.script import Script
 from ml.segments import Label
 
@@ -44,6 +45,11 @@ class CastFilm(ReviewedFilm):
         """Without subtitles there is no count: never 0."""
         counts = self.script.word_counts()
         return {own.key: counts[own.key] if self.script.said else None for own in self.cast}
+
+    @cached_property
+    def sounds(self) -> Sounds | None:
+        embeddings = self.result.embeddings
+        return Sounds(self.lines, embeddings.spans, embeddings.vectors) if embeddings else None
 
     @cached_property
     def by_key(self) -> dict[str, Character]:

@@ -44,6 +44,7 @@ def render_film(
     own = [c for c in film.corrections if c.user_id == request.user.pk]
     shared = {
         "film": film.movie,
+        "film_url": film.movie.get_absolute_url(),  # once, and not for each of hundreds of lines
         "has_voices": film.corrected.has_voices,
         "has_stills": bool(film.movie.video_codec and film.movie.file),
         "last_step": [c for c in own if c.created == own[-1].created],

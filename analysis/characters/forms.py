@@ -72,6 +72,20 @@ class VoiceForm(ChangeForm):
         return made
 
 
+class AnswerForm(ChangeForm):
+    """A review's answer about one voice or several."""
+
+    voice = forms.Field(widget=forms.MultipleHiddenInput)
+    label = forms.TypedChoiceField(choices=VOICE_LABELS.items(), coerce=Label)
+
+    def clean_voice(self) -> list[Character]:
+        return list(map(self._character, self.cleaned_data["voice"]))
+
+    def corrections(self) -> list[Correction]:
+        given = self.cleaned_data
+        return [changes.label(self.film, own, given["label"]) for own in given["voice"]]
+
+
 class SuggestedNamesForm(ChangeForm):
     def corrections(self) -> list[Correction]:
         film = self.film
@@ -103,6 +117,22 @@ class MoveForm(ChangeForm):
 
     def corrections(self) -> list[Correction]:
         return [changes.move(self.film, self.cleaned_data["lines"], self.cleaned_data["into"])]
+
+
+class SplitForm(ChangeForm):
+    voice = forms.CharField()
+
+    def clean_voice(self) -> list[Span]:
+        """The lines that go to a new voice."""
+        character, sounds = self._character(self.cleaned_data["voice"]), self.film.sounds
+        if not (moved := sounds and sounds.other_speaker(character.lines)):
+            raise forms.ValidationError(
+                f"No second speaker was found in {character}. Open its lines to move them yourself."
+            )
+        return [line.span for line in moved]
+
+    def corrections(self) -> list[Correction]:
+        return [changes.move(self.film, self.cleaned_data["voice"], None)]
 
 
 class LineForm(ChangeForm):

@@ -16,8 +16,10 @@ _KEYS = {Label.FEMALE: "f", Label.MALE: "m", Label.CHILD: "c", Label.SPEECH: "o"
 @allow(get=ANNOTATOR)
 def review(request: HttpRequest, pk: int) -> HttpResponse:
     film = CastFilm(analysed_film(pk))
-    doubts, skipped = Review(film.lines, film.corrected.labels), request.GET.getlist("skip")
-    question = next((own for own in doubts.questions() if own.key not in skipped), None)
+    doubts = Review(film.lines, film.corrected.labels, film.sounds)
+    skipped = request.GET.getlist("skip")
+    question = next(doubts.questions(skipped), None)
+    characters = [film.by_key[key] for key in question.voices] if question else []
     return render_film(
         request,
         "characters/review.html",
@@ -25,7 +27,9 @@ def review(request: HttpRequest, pk: int) -> HttpResponse:
         range=doubts.range(),
         question=question,
         is_enough=not (question and question.is_worth_asking),
-        character=question and film.by_key.get(question.voice),
+        characters=characters,
+        line_count=sum(len(own.lines) for own in characters),
+        seconds=sum(own.seconds for own in characters),
         excerpts=question and excerpts_of(film, question.lines),
         answers=[(_KEYS[label], label, meaning) for label, meaning in VOICE_LABELS.items()],
         after_skipping=question and [*skipped, question.key],

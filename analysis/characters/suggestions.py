@@ -20,11 +20,15 @@ class Merge(NamedTuple):
 
 def merges(film: CastFilm) -> list[Merge]:
     names = {own.key: own.name or film.suggested_names.get(own.key, "") for own in film.cast}
-    pairs = [
-        (one, other, "have the same name")
+    reasons = {
+        (one.key, other.key): "have the same name"
         for one, other in combinations([own for own in film.cast if names[own.key]], 2)
         if names[one.key].casefold() == names[other.key].casefold()
-    ]
+    }
+    for one, other in film.sounds.alike(film.cast) if film.sounds else ():
+        if not (names[one.key] and names[other.key]):  # two names are two people
+            reasons[one.key, other.key] = "sound alike"
+    pairs = [(film.by_key[one], film.by_key[other], why) for (one, other), why in reasons.items()]
     return [
         Merge(one, other, reason, excerpts_of(film, _in_turn(one, other)))
         for one, other, reason in pairs[:MOST]

@@ -4,9 +4,11 @@ from analysis.characters import conversation_views, forms, review_views, views
 
 _CHANGES = {
     "voice": forms.VoiceForm,
+    "answer": forms.AnswerForm,
     "names": forms.SuggestedNamesForm,
     "merge": forms.MergeForm,
     "move": forms.MoveForm,
+    "split": forms.SplitForm,
     "line": forms.LineForm,
     "bechdel": forms.BechdelForm,
 }

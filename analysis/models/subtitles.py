@@ -35,7 +35,8 @@ class Subtitle(models.Model):
         return Sync(**self.sync) if self.sync else None
 
     def synced_cues(self) -> list[Cue]:
-        sync = self.applied_sync or Sync()
+        if not (sync := self.applied_sync):
+            return list(self.cues)
         moved = (
             cue._replace(start=max(0, sync.moved(cue.start)), end=sync.moved(cue.end))
             for cue in self.cues

@@ -6,6 +6,7 @@ from collections import Counter
 from collections.abc import Collection, Iterator, Sequence
 from dataclasses import dataclass
 from enum import StrEnum
+from itertools import groupby
 
 from ml.characters.conversations import close_runs, turns_of
 from ml.characters.corrections import MOST, Action, Correction
@@ -14,6 +15,7 @@ from ml.segments import Label
 from ml.timeline import Span
 from ml.totals import DOUBTFUL
 
+SHORT = 1.2  # s; such a line is often given to the wrong voice
 # In English; in other languages only the names of a film's men count.
 _WORDS_FOR_MEN = frozenset(
     """he him his himself man men guy guys boy boys boyfriend husband father dad daddy son
@@ -61,8 +63,7 @@ def find_exchanges(lines: Sequence[Line], corrections: Sequence[Correction] = ()
     return [
         Exchange(own, next((p for span, p in reversed(answers) if _is_about(span, own)), None))
         for run in close_runs(lines)
-        for own in _womens_runs(run)
-        if _may_be_two(own)
+        for own in _candidates_in(run)
     ]
 
 
@@ -81,25 +82,25 @@ def outcome(exchanges: Sequence[Exchange], corrections: Sequence[Correction]) ->
     return Bechdel.CANDIDATES if is_open else Bechdel.NONE
 
 
-def _womens_runs(lines: Sequence[Line]) -> Iterator[list[Line]]:
-    """A doubtful line between two women's may well be a woman's too."""
-    run: list[Line] = []
-    doubtful: list[Line] = []
-    for line in lines:
-        if line.label == Label.FEMALE:
-            run += [*doubtful, line]
-            doubtful = []
-        elif run and not doubtful and line.confidence < DOUBTFUL:
-            doubtful = [line]
-        else:
+def _candidates_in(lines: Sequence[Line]) -> Iterator[list[Line]]:
+    """Of one conversation. A doubtful line beside a woman's may well be a woman's too."""
+    women = {line.voice for line in lines if line.label == Label.FEMALE}
+    for is_likely, own in groupby(
+        lines, lambda x: x.label == Label.FEMALE or x.confidence < DOUBTFUL
+    ):
+        run = list(own)
+        if (
+            is_likely
+            and any(line.label == Label.FEMALE for line in run)
+            and _may_be_two(run, women)
+        ):
             yield run
-            run, doubtful = [], []
-    yield run
 
 
-def _may_be_two(lines: Sequence[Line]) -> bool:
-    """A line with no voice may be anyone's."""
-    return len({line.voice or id(line) for line in lines}) > 1
+def _may_be_two(lines: Sequence[Line], women: Collection[str]) -> bool:
+    """A line with no voice may be anyone's, and a short one may be another of the women's."""
+    is_unsure = len(women) > 1 and any(x.duration < SHORT and not x.is_checked for x in lines)
+    return len({x.voice or id(x) for x in lines}) > 1 or (is_unsure and len(lines) > 1)
 
 
 def _is_about(span: Span, lines: Sequence[Line]) -> bool:

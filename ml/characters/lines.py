@@ -23,7 +23,6 @@ class Line:
 
     @classmethod
     def of(cls, segment: Segment) -> Line:
-
         return cls(segment.start, segment.end, segment.label, segment.voice_name, segment)
 
     @property

@@ -1,8 +1,8 @@
 """Which doubts can move a film's share most, and how far it could still move.
 
-A voice is a woman's with a probability that follows from its lines' confidence and from the
-film's *bias*: a poor track pushes all its voices towards one gender. Each answer about a voice
-says something about the bias, and so about the voices that nobody has heard yet.
+A voice is a woman's with a probability that follows from its lines' confidence, from that of the
+voices that sound like it, and from the film's *bias*: a poor track pushes all its voices towards
+one gender. Each answer says something about the bias, and so about the voices not yet heard.
 """
 
 import math
@@ -13,35 +13,47 @@ import numpy as np
 
 from ml.arrays import Floats, sigmoid
 from ml.characters.cast import typical_lines
-from ml.characters.lines import Line, by_voice, seconds_of
+from ml.characters.likeness import Sounds
+from ml.characters.lines import Line, by_voice, main_label, seconds_of
 from ml.segments import GENDERS, Label
 
 WORTH_ASKING = 0.001  # of the share, that an answer is expected to put right
 PLAYED = 5  # lines of a voice
-_BIASES = np.linspace(-3, 3, 25)  # in standard deviations
+SMALL, TOGETHER = 0.03, 3  # so many voices, each with less of all speech, can share a question
+_BIASES = np.linspace(-2.5, 2.5, 31)  # in standard deviations
 _DRAWS = 1000
+_RIDGE = 2.0
+_SURE = 8.0  # log-odds
 
 
 @dataclass(frozen=True)
 class Weights:
-    """Fitted on the `dev` films of `benchmark review`. All but the last are on log-odds."""
+    """Fitted on the `dev` films of `benchmark review`. All but the last three are on log-odds."""
 
-    voice: float = 1.0  # of a voice's mean lean
-    bias: float = 2.0  # its standard deviation over films
-    purity: float = 3.0  # that a line has its voice's gender
-    line: float = 0.5  # of a line's own lean
-    unheard: float = 0.01  # the share's standard error from speech that was missed or invented
+    voice: float = 0.5  # of a voice's mean lean
+    alike: float = 1.3  # of the leans of the voices that sound like it
+    answer: float = 15.0  # of how surprising the answers about those voices were
+    bias: float = 4.0  # its standard deviation over films
+    gap: float = 0.2  # against a bias, for each voice that it would leave in full doubt
+    purity: float = 4.0  # that a line has its voice's gender
+    line: float = 0.5  # of how far a line's lean is from its voice's
+    surprise: float = 0.03  # the least doubt about a voice, so that the largest are always heard
+    # The share's standard error from speech that was missed or invented, or is in the wrong voice.
+    unheard: float = 0.0125
+    hidden: float = (
+        0.1  # and what it grows by, for each part of the speech that had to be corrected
+    )
 
 
 @dataclass(frozen=True)
 class Question:
-    voice: str  # empty for a question about one line
+    voices: tuple[str, ...]  # that the answer settles; none for a question about one line
     lines: list[Line]  # to be played
     stake: float  # the part of all speech that the answer is expected to put right
 
     @property
     def key(self) -> str:
-        return self.voice or f"{self.lines[0].start:.3f}"
+        return "-".join(self.voices) or f"{self.lines[0].start:.3f}"
 
     @property
     def is_worth_asking(self) -> bool:
@@ -52,12 +64,17 @@ class Review:
     """`confirmed` are the voices that a person has labelled."""
 
     def __init__(
-        self, lines: Sequence[Line], confirmed: Collection[str] = (), weights: Weights = Weights()
+        self,
+        lines: Sequence[Line],
+        confirmed: Collection[str] = (),
+        sounds: Sounds | None = None,
+        weights: Weights = Weights(),
     ) -> None:
-        self._weights = weights
+        self._weights, self._sounds = weights, sounds
         spoken = [line for line in lines if line.label in GENDERS]
         self._total = seconds_of(spoken)
         self._female = seconds_of(line for line in spoken if line.label == Label.FEMALE)
+        self._corrected = seconds_of(x for x in spoken if x.found and x.found.label != x.label)
         self._voices = by_voice(lines)
         self._confirmed = confirmed
         self._children = [x for x in lines if x.label == Label.CHILD and not x.is_checked]
@@ -67,25 +84,37 @@ class Review:
         self._seconds = np.array([line.duration for line in self._open])
         self._is_female = np.array([line.label == Label.FEMALE for line in self._open], bool)
         leans = np.array([_lean(line) for line in self._open])
+        # Systems differ in how sure they ever get, so leans are measured against the film's surest.
+        leans *= _SURE / max(np.quantile(np.abs(leans), 0.9) if self._open else 0, _SURE / 2)
         keys = [line.voice or f" {place}" for place, line in enumerate(self._open)]
         self._keys, self._group = np.unique(np.array(keys, str), return_inverse=True)
         has_voice = np.array([bool(line.voice) for line in self._open], bool)
-        self._if_woman = np.where(has_voice, sigmoid(weights.line * leans + weights.purity), 1)
-        self._if_man = np.where(has_voice, sigmoid(weights.line * leans - weights.purity), 0)
+        mean_leans = self._sum(self._seconds * leans) / self._sum(self._seconds)
+        apart = weights.line * (leans - mean_leans[self._group])
+        self._if_woman = np.where(has_voice, sigmoid(apart + weights.purity), 1)
+        self._if_man = np.where(has_voice, sigmoid(apart - weights.purity), 0)
 
         # By bias and group: the probability of a woman's voice.
-        mean_leans = self._sum(self._seconds * leans) / self._sum(self._seconds)
-        self._woman = sigmoid(weights.voice * mean_leans + weights.bias * _BIASES[:, None])
-        is_answered = np.isin(self._keys, list(confirmed))
+        odds = weights.voice * mean_leans + weights.alike * self._by_likeness(mean_leans)
+        self._woman = sigmoid(odds + weights.bias * _BIASES[:, None])
+        self._is_answered = is_answered = np.isin(self._keys, list(confirmed))
         answers = self._sum(self._is_female)[is_answered] > 0
         fits = np.where(answers, self._woman[:, is_answered], 1 - self._woman[:, is_answered])
-        log_chances = np.log(fits + 1e-3).sum(axis=1) - _BIASES**2 / 2
+        # Few voices lie on the border between the genders, so it is likelier where they are few.
+        on_border = 4 * (self._woman * (1 - self._woman))[:, self._sum(has_voice) > 0].sum(axis=1)
+        log_chances = np.log(fits + 1e-3).sum(axis=1) - weights.gap * on_border - _BIASES**2 / 2
         self._chances = np.exp(log_chances - np.logaddexp.reduce(log_chances))
+        # An answer also speaks for the voices that sound like the one that was heard.
+        news = np.zeros(len(self._keys))
+        news[is_answered] = answers - self._chances @ self._woman[:, is_answered]
+        odds += weights.answer * self._by_likeness(news)
+        self._woman = sigmoid(odds + weights.bias * _BIASES[:, None])
         self._woman[:, is_answered] = answers
 
-    def questions(self) -> Iterator[Question]:
-        """The highest stake first."""
-        woman = (self._chances @ self._woman)[self._group]
+    def questions(self, skipped: Collection[str] = ()) -> Iterator[Question]:
+        """The highest stake first, without those whose keys are `skipped`."""
+        surprise = self._weights.surprise * ~self._is_answered
+        woman = (surprise + (1 - 2 * surprise) * (self._chances @ self._woman))[self._group]
         female = woman * self._if_woman + (1 - woman) * self._if_man
         wrong = self._seconds * np.where(self._is_female, 1 - female, female)
         still_wrong = self._seconds * (woman * (1 - self._if_woman) + (1 - woman) * self._if_man)
@@ -97,17 +126,24 @@ class Review:
             stake = line.duration * (1 - line.confidence)
             stakes[line.voice] = stakes.get(line.voice, 0) + stake
             single.append((0 if line.voice else stake, line))
-        asked: list[tuple[float, str | Line]] = [
-            (stake, voice)
+        stakes = {
+            voice: stake
             for voice, stake in stakes.items()
-            if voice in self._voices and voice not in self._confirmed
+            if voice in self._voices and voice not in self._confirmed and voice not in skipped
+        }
+        asked: list[tuple[float, tuple[str, ...] | Line]] = [
+            *((stake, (voice,)) for voice, stake in stakes.items()),
+            *self._together(stakes),
+            *single,
         ]
-        for stake, subject in sorted([*asked, *single], key=lambda entry: -entry[0]):
+        for stake, subject in sorted(asked, key=lambda entry: -entry[0]):
             part = stake / max(self._total, stake, 1e-9)
-            if isinstance(subject, str):
-                yield Question(subject, typical_lines(self._voices[subject], PLAYED), part)
+            if isinstance(subject, Line):
+                question = Question((), [subject], part)
             else:
-                yield Question("", [subject], part)
+                question = Question(subject, self._to_play(subject), part)
+            if question.key not in skipped:
+                yield question
 
     def range(self) -> tuple[float, float] | None:
         """Meant to hold the true share at least 95 times in 100. It always holds today's."""
@@ -128,10 +164,45 @@ class Review:
             doubt = np.average([1 - x.confidence for x in own], weights=[x.duration for x in own])
             grown += seconds_of(own) * (rng.random(_DRAWS) < doubt)
         shares = (women + grown) / (self._total + grown)
-        shares += self._weights.unheard * rng.standard_normal(_DRAWS)
+        error = self._weights.unheard + self._weights.hidden * self._corrected / self._total
+        shares += error * rng.standard_normal(_DRAWS)
         low, high = np.quantile(shares, (0.025, 0.975)).clip(0, 1).tolist()
         now = self._female / self._total
         return min(low, now), max(high, now)
+
+    def _together(self, stakes: dict[str, float]) -> Iterator[tuple[float, tuple[str, ...]]]:
+        """Small voices that are probably wrong in the same way can share one answer."""
+        seconds = {voice: seconds_of(self._voices[voice]) for voice in stakes}
+        wrong = {voice: stake / seconds[voice] for voice, stake in stakes.items()}
+        likely = [v for v in stakes if wrong[v] > 0.5 and seconds[v] < SMALL * self._total]
+        likely.sort(key=lambda voice: -stakes[voice] * wrong[voice])
+        for label in GENDERS:
+            own = [voice for voice in likely if main_label(self._voices[voice]) == label]
+            for count in range(2, min(len(own), TOGETHER) + 1):
+                voices = tuple(own[:count])
+                all_wrong = math.prod(wrong[voice] for voice in voices)
+                yield all_wrong * sum(seconds[voice] for voice in voices), voices
+
+    def _to_play(self, voices: tuple[str, ...]) -> list[Line]:
+        """Two lines of each. Of a single voice, those of both speakers if it holds two."""
+        if len(voices) > 1:
+            return [line for voice in voices for line in typical_lines(self._voices[voice], 2)]
+        lines = self._voices[voices[0]]
+        other = self._sounds.other_speaker(lines) if self._sounds else []
+        starts = {line.start for line in other}
+        played = typical_lines(other, PLAYED // 2)
+        played += typical_lines([x for x in lines if x.start not in starts], PLAYED - len(played))
+        return sorted(played, key=lambda line: line.start)
+
+    def _by_likeness(self, leans: Floats) -> Floats:
+        """Each group's lean as its embedding predicts it, by a ridge regression on this film's."""
+        predicted = leans / (1 + _RIDGE)  # as for a voice that is like no other
+        if sounds := self._sounds:
+            voices = np.isin(self._keys, list(sounds.voices))
+            likeness = sounds.likeness(self._keys[voices].tolist())
+            ridge = _RIDGE * np.eye(len(likeness))
+            predicted[voices] = likeness @ np.linalg.solve(likeness + ridge, leans[voices])
+        return predicted
 
     def _sum(self, by_line: Floats | np.ndarray) -> Floats:
         return np.bincount(self._group, by_line, len(self._keys)).astype(float)
@@ -140,6 +211,6 @@ class Review:
 def _lean(line: Line) -> float:
     """The model's log-odds that the line is a woman's and not a man's."""
     assert line.found
-    sureness = min(max(line.found.confidence, 0.5), 0.999)
+    sureness = min(max(line.found.confidence, 0.5), 0.9999)
     sign = -1 if line.found.label == Label.MALE else 1
     return sign * math.log(sureness / (1 - sureness))

@@ -8,7 +8,7 @@ from operator import attrgetter
 from typing import NamedTuple
 
 from ml.characters.lines import Line
-from ml.cues import Cue
+from ml.cues import Cue, Utterance
 
 # Chinese and Japanese are written without spaces, so each of their signs counts as a word.
 _SIGNS = "\u3040-\u30ff\u3400-\u9fff"
@@ -25,7 +25,11 @@ class Said(NamedTuple):
 
 class Script:
     def __init__(self, cues: Sequence[Cue], lines: Sequence[Line]) -> None:
-        self.said = sorted(said for cue in cues for said in _said_in(cue, lines))
+        starts, ends = [line.start for line in lines], [line.end for line in lines]
+        self.said: list[Said] = []
+        for start, end, utterance in sorted(own for cue in cues for own in _utterances_in(cue)):
+            heard = lines[bisect_right(ends, start) : bisect_left(starts, end)]
+            self.said.append(Said(start, end, _main_voice(heard, start, end), *utterance))
 
     def between(self, start: float, end: float) -> list[Said]:
         first = max(0, bisect_left(self.said, start, key=attrgetter("start")) - 1)
@@ -61,20 +65,21 @@ class Script:
         }
 
 
-def _said_in(cue: Cue, lines: Sequence[Line]) -> Iterator[Said]:
+def _utterances_in(cue: Cue) -> Iterator[tuple[float, float, Utterance]]:
     """Where a cue has several speakers, they share its time by the length of their words."""
     utterances = cue.utterances
-    pace = (cue.end - cue.start) / max(1, sum(len(words) for _, words in utterances))
+    pace = (cue.end - cue.start) / max(1, sum([len(words) for _, words in utterances]))
     start = cue.start
-    for speaker, words in utterances:
-        end = start + pace * len(words)
-        yield Said(start, end, _voice_at(start, end, lines), speaker, words)
+    for utterance in utterances:
+        end = start + pace * len(utterance.words)
+        yield start, end, utterance
         start = end
 
 
-def _voice_at(start: float, end: float, lines: Sequence[Line]) -> str:
-    first = bisect_right(lines, start, key=attrgetter("end"))
+def _main_voice(lines: Sequence[Line], start: float, end: float) -> str:
+    if len(lines) == 1:
+        return lines[0].voice
     seconds: dict[str, float] = defaultdict(float)
-    for line in lines[first : bisect_left(lines, end, first, key=attrgetter("start"))]:
+    for line in lines:
         seconds[line.voice] += min(end, line.end) - max(start, line.start)
     return max(seconds, key=seconds.__getitem__, default="")

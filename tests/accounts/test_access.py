@@ -71,7 +71,8 @@ CORRECTING = {
     "GET": "/films/1/review/",
     "POST": """
         /films/1/corrections/1/remove/ /films/1/corrections/1/reuse/ /films/1/change/voice/
-        /films/1/change/names/ /films/1/change/merge/ /films/1/change/move/ /films/1/change/line/
+        /films/1/change/names/ /films/1/change/merge/ /films/1/change/move/
+    /films/1/change/split/ /films/1/change/answer/ /films/1/change/line/
         /films/1/change/bechdel/ /dashboards/views/1/delete/ /reports/1/delete/
         /reports/sections/1/move/ /reports/sections/1/delete/
     """,

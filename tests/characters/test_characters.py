@@ -11,8 +11,9 @@ from django.core.management import call_command
 from analysis.models import Character, Correction, Figures, User
 from ml.cues import Cue
 from ml.formats.subtitles import read_subtitles
+from ml.segments import Label, Segment
 from tests.characters.conftest import LINES
-from tests.support.invented_cast import invented_lines, with_lines
+from tests.support.invented_cast import invented_lines, store_sounds, with_lines
 
 
 def exported():
@@ -92,6 +93,8 @@ def test_an_old_page_keeps_a_newer_label_when_it_saves_a_name(cast_film, change)
         ("voice", {"voice": "v1", "name": "Bo", "result": 0}, "has a new result"),
         ("voice", {"voice": "v9", "name": "Bo"}, "no lines any more"),
         ("merge", {"voices": ["v1", "v1"]}, "at least two"),
+        ("split", {"voice": "v3"}, "No second speaker"),
+        ("answer", {"voice": ["v1", "v9"], "label": "male"}, "no lines any more"),
         ("move", {"into": "new"}, "Tick the lines"),
         ("move", {"into": "new", "lines": "1 nan"}, "not the times"),
         ("line", {"line": "1 9999", "label": "male"}, "after the film"),
@@ -122,6 +125,45 @@ BO: Where is the boat?
     page = change("names")
     assert [name for name, *_ in cast()] == ["Bo", "Anna", "Voice 3", "Anna", "Voice 5"]
     assert "have the same name" in page.text
+
+
+def test_voices_that_sound_alike_are_suggested_until_they_have_two_names(
+    browser_client, cast_film, change
+):
+    store_sounds(cast_film, LINES, [1, 2, 1, 2, 2, 3, 5, 1, None])
+    page = soup(browser_client.get(f"/films/{cast_film.pk}/characters/"))
+    assert [p.text for p in page.select("p.name")] == ["Voice 2 and Voice 4 sound alike."]
+    assert "sound alike" in change("voice", voice="v2", name="Anna").text
+    assert "sound alike" not in change("voice", voice="v4", name="Maud").text
+
+
+def test_a_voice_is_split_by_its_sound(browser_client, film, change):
+    lines = [Segment(3 * n, 3 * n + 2, Label.MALE, 0.7, 1) for n in range(20)]
+    speakers = [2 if n in (3, 4, 11) else 1 for n in range(20)]
+    store_sounds(with_lines(film, lines), lines, speakers)
+    played = soup(browser_client.get(f"/films/{film.pk}/review/")).select(".excerpt")
+    assert {speakers[int(float(own["data-play"].split()[0])) // 3] for own in played} == {1, 2}
+    change("split", voice="v1")
+    assert Correction.objects.get().spans == [[9, 11], [12, 14], [33, 35]]
+    assert [seconds for *_, seconds in cast()] == [34, 6]
+
+
+def test_small_voices_that_are_probably_wrong_share_a_question(browser_client, film, change):
+    """Three voices that seemed a man's turn out to be women's, so the rest are in doubt."""
+    voices = [*[1] * 100, *[2] * 5, *[3] * 5, *[4] * 5, 5, 6, 7]
+    lines = [
+        Segment(3 * n, 3 * n + 2, *((Label.FEMALE, 0.9999) if v == 1 else (Label.MALE, 0.7)), v)
+        for n, v in enumerate(voices)
+    ]
+    store_sounds(with_lines(film, lines), lines, voices)
+    change("answer", voice=["v1", "v2", "v3", "v4"], label="female")
+    url = f"/films/{film.pk}/review/"
+    page = soup(browser_client.get(url))
+    assert {field["value"] for field in page.select("[name=voice]")} == {"v5", "v6", "v7"}
+    fewer = soup(browser_client.get(url + page.select_one("[data-key=d]")["href"]))
+    assert len(fewer.select("[name=voice]")) == 2
+    undo(browser_client, film)
+    assert not Correction.objects.exists()
 
 
 def test_small_voices_fold_into_one_row(browser_client, film):

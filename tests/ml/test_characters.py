@@ -114,6 +114,8 @@ def test_a_merge_keeps_the_name_and_label_that_a_person_gave():
         ([(F, 1), (F, None)], 0.5, [], 1),
         ([(F, 1), (M, 3), (F, 2)], 0.5, ["mixed"], 0),
         ([(F, 1), (M, 3, 0.6), (F, 2)], 0.5, ["mixed"], 1),
+        ([(M, 3, 0.6), (F, 2)], 0.5, ["mixed"], 1),
+        ([(M, 3, 0.6), (M, 2, 0.6)], 0.5, ["among men"], 0),
         ([(M, 3), (F, 1), (F, 2), (M, 3)], 0.5, ["mixed"], 1),
         ([(M, 1), (Label.IGNORE, 2), (M, 3)], 0.5, ["among men"], 0),
     ],

@@ -4,12 +4,14 @@ from dataclasses import replace
 
 import numpy as np
 
-from analysis.models import Movie
+from analysis.models import Movie, VoiceEmbeddings
 from analysis.results.storing import detection_of, store_result
+from ml.clock import to_frames
 from ml.fusion.settings import FusionSettings
 from ml.pipeline import conclude
 from ml.segments import Label, Segment
 from ml.totals import Totals
+from ml.voices.embeddings import SIZE, Embeddings
 
 
 def with_lines(film: Movie, lines: list[Segment]) -> Movie:
@@ -19,6 +21,16 @@ def with_lines(film: Movie, lines: list[Segment]) -> Movie:
     totals = Totals.of(lines, duration)
     store_result(analysis, replace(outcome, segments=lines, totals=totals, duration=duration))
     return Movie.objects.get(pk=film.pk)
+
+
+def store_sounds(film: Movie, lines: list[Segment], speakers: list[int | None]) -> None:
+    """Gives each line an embedding that is its speaker's, with a little noise."""
+    rng = np.random.default_rng(0)
+    sounds = {speaker: rng.integers(-90, 90, SIZE) for speaker in speakers}
+    steps = np.array([sounds[speaker] + rng.integers(-30, 30, SIZE) for speaker in speakers])
+    pieces = np.array([(to_frames(line.start), to_frames(line.end)) for line in lines])
+    stored = Embeddings(0, pieces, steps.astype(np.int8), "invented").to_bytes()
+    VoiceEmbeddings.objects.filter(analysis__movie=film).update(data=stored)
 
 
 def invented_lines(seconds: float, voices: int, seed: int = 0) -> list[Segment]:

@@ -22,6 +22,7 @@ NAMES = [
     "intake",
     "reading",
     "papers",
+    "review",
     "speed",
     "sync",
     "team",
