@@ -114,7 +114,8 @@ def assert_stored_frames_fuse(user):
 
 
 def assert_same_rows(lines, text):
-    then = list(csv.DictReader(lines))
+    renamed = "Many doubtful seconds", "The model is often unsure"  # a flag, as the changelog says
+    then = list(csv.DictReader(line.replace(*renamed) for line in lines))
     assert with_keys_of(then, list(map(as_before, csv.DictReader(text.splitlines())))) == then
 
 
