@@ -3,21 +3,23 @@
 import json
 import os
 import subprocess
+from collections.abc import Sequence
 from pathlib import Path
 
 from uv import find_uv_bin
 
-from benchmarks.bench import run_measured
 from ml.hashes import sha256_of
+from ml.scoring.voices import Turn
 
 _PYTHON = "3.11"  # it has no build for ours
 _NEEDS = ("senko==0.2.2", "torch==2.8.0")  # it calls torch.jit.load, which the latest lacks
 _SCRIPT = """
 import json, sys, senko
-found = senko.Diarizer(device="cpu", warmup=False).diarize(sys.argv[1])
-rows = [[float(s["start"]), float(s["end"]), s["speaker"]] for s in found["raw_segments"]]
-with open(sys.argv[2], "w") as file:
-    json.dump(rows, file)
+diarizer = senko.Diarizer(device="cpu", warmup=False)
+for wav, answer in zip(sys.argv[1::2], sys.argv[2::2]):
+    found = diarizer.diarize(wav)["raw_segments"]
+    with open(answer, "w") as file:
+        json.dump([[float(s["start"]), float(s["end"]), s["speaker"]] for s in found], file)
 """
 
 
@@ -32,14 +34,14 @@ class Senko:
             subprocess.run([self._python, "-m", "pip", "install", *_NEEDS], check=True)
             self._answers.mkdir()
 
-    def turns(self, wav: Path) -> list[tuple[float, float, str]]:
-        """Who speaks when in a 16 kHz mono file. It takes minutes, so the answer is kept.
+    def turns(self, wavs: Sequence[Path]) -> list[list[Turn]]:
+        """Who speaks when in each 16 kHz mono file. It takes minutes, so the answers are kept.
 
         These are its raw segments: its merged ones drop short turns and bridge pauses.
         """
-        answer = self._answers / f"{sha256_of(wav)}.json"
-        if not answer.exists():
+        answers = {wav: self._answers / f"{sha256_of(wav)}.json" for wav in wavs}
+        if new := [path for pair in answers.items() if not pair[1].exists() for path in pair]:
             environment = dict(os.environ)
             environment.pop("OPENBLAS_NUM_THREADS", None)  # our own tuning is not imposed on it
-            run_measured([self._python, "-I", "-c", _SCRIPT, wav, answer], environment)
-        return [(start, end, who) for start, end, who in json.loads(answer.read_text())]
+            subprocess.run([self._python, "-I", "-c", _SCRIPT, *new], env=environment, check=True)
+        return [list(map(tuple, json.loads(path.read_text()))) for path in answers.values()]

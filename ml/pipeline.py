@@ -160,11 +160,18 @@ def detect(
     )
     if not voices:
         return detection
+    return with_embeddings(path, detection, settings, lambda own: progress(part + (1 - part) * own))
+
+
+def with_embeddings(
+    path: Path,
+    detection: Detection,
+    settings: FusionSettings,
+    progress: Callable[[float], None] = lambda fraction: None,
+) -> Detection:
     original = place(detection.tracks, settings)[0]
     try:
-        embeddings = embed(
-            path, original, system.segmenter, lambda own: progress(part + (1 - part) * own)
-        )
+        embeddings = embed(path, original, detection.segmenter, progress)
     except UnavailableError as error:  # the film still gets its share
         return replace(detection, why_no_embeddings=str(error))
     return replace(detection, embeddings=embeddings, why_no_embeddings="")
@@ -172,11 +179,12 @@ def detect(
 
 def conclude(detection: Detection, settings: FusionSettings) -> Outcome:
     embeddings, segmenter = detection.embeddings, detection.segmenter
+    voices = Grouper().group(embeddings) if embeddings else None
 
     def with_voices(segments: list[Segment], track: int, frames: Frames | None) -> list[Segment]:
-        if not embeddings or embeddings.track != track:
+        if not embeddings or voices is None or embeddings.track != track:
             return segments
-        lines = cut_into_lines(segments, embeddings.pieces, Grouper().group(embeddings))
+        lines = cut_into_lines(segments, embeddings.pieces, voices)
         if frames is None:  # plain ROVER, whose labels are its own vote's
             return lines
         return Vote().label(lines, as_labelled(frames, segments), segmenter)

@@ -72,7 +72,12 @@ def fuse(
     combiner = Combiner(placed, segmenter)
     timelines, used = combiner.timelines, combiner.channels(settings.method)
     frames = combiner.combined_frames(settings.method)
-    segments = refine(combiner.combine(settings), original.heard.track.index, frames)
+    mono = Channel(original.heard.track.index, Mix.MONO)
+    combined = combiner.combine(settings)
+    segments = refine(combined, mono.track, frames)
+    alone = (
+        segments if used == [mono] else refine(timelines[mono], mono.track, combiner.frames[mono])
+    )
 
     def totals(timeline: list[Segment]) -> Totals:
         return Totals.of(timeline, duration, settings.excluded_spans)
@@ -90,7 +95,7 @@ def fuse(
             segments=timelines[channel],
             totals=None if track.heard.is_sampled else totals(timelines[channel]),
             agreement=_agreement(
-                segments,
+                combined,
                 timelines[channel],
                 track.opinion.heard & settled if track.heard.is_sampled else None,
             ),
@@ -100,7 +105,7 @@ def fuse(
         for track in placed
         for mix in track.frames
     ]
-    fused = totals(segments)
+    unrefined = totals(combined).female_share  # like the rivals' shares
     shares = {
         index: totals(timelines[Channel(index, Mix.MONO)]).female_share
         for index in (track.heard.track.index for track in placed if track.is_rival)
@@ -108,15 +113,15 @@ def fuse(
     rivals = {
         index: share
         for index, share in shares.items()
-        if share is not None and abs(share - (fused.female_share or 0)) > NOTABLE
+        if share is not None and abs(share - (unrefined or 0)) > NOTABLE
     }
     return Fusion(
         duration=duration,
         original=original.heard.track.index,
         original_is_dub=says_dub(original.heard.track),
         segments=segments,
-        totals=fused,
-        original_totals=totals(reports[0].segments),
+        totals=totals(segments),
+        original_totals=totals(alone),
         channels=sorted(reports, key=lambda report: report.channel.track),
         warnings=_warnings(placed, reports, settings) + _doubts(rivals),
         rivals=list(rivals),

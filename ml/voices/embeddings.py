@@ -44,6 +44,11 @@ class Embeddings:
         """(pieces, 2), in seconds on the film's clock."""
         return self.pieces / FRAME_RATE
 
+    @property
+    def heard_seconds(self) -> Floats:
+        """How much of each piece the model heard."""
+        return np.minimum(np.diff(self.pieces), np.diff(clips_of(self.pieces))).ravel() / FRAME_RATE
+
     @cached_property
     def vectors(self) -> Floats:
         """(pieces, SIZE), each of length 1."""

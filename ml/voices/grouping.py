@@ -2,7 +2,8 @@
 
 A piece's embedding is taken to be its speaker's plus noise, which shrinks as the piece gets longer.
 That says how alike two groups' speakers are however little each has said, so one threshold serves
-a lead and an extra. Merging groups and moving single pieces then take turns.
+a lead and an extra. Likeness rests on distance, so what a recording adds to all of its speakers
+does not bring them together. Merging groups and moving single pieces take turns.
 """
 
 from dataclasses import dataclass
@@ -19,52 +20,72 @@ MOST_VOICES = 300  # the smallest groups beyond these are dissolved
 
 @dataclass(frozen=True)
 class Grouper:
+    # Parts of an embedding's squared length: what all speakers share, and what is each one's own.
+    shared: float = 0.15
+    own: float = 0.25
+    doubt: float = 2.5  # the weight at which a group's measured length is half believed
     precision: float = 0.48  # the ratio of speaker to noise in a second of speech
-    dimensions: float = 50  # of the noise, in effect
-    # How alike two groups' speakers must be to merge: at first, and once pieces have moved.
-    first_likeness: float = 0.75
-    later_likeness: float = 0.8
+    dimensions: float = 38  # of the noise, in effect
+    least_likeness: float = 0.75  # of two groups' speakers, for them to merge
     caution: float = 0.5  # standard errors that are taken off a likeness
     # Whoever speaks nearby is the likeliest, and most of all with no pause between.
     scene_seconds: float = 30
-    unbroken: float = 4
+    unbroken: float = 2
     stranger: float = 0.03  # the prior odds that a piece is of nobody else's voice
 
     def group(self, embeddings: Embeddings) -> Integers:
         """Each piece's voice, as a number from 0 in no order, or `NO_VOICE`."""
         spans = embeddings.spans
-        seconds = np.diff(spans).ravel()
+        if not len(spans):
+            return np.zeros(0, int)
+        seconds = embeddings.heard_seconds
         weights = (self.precision * seconds / (1 + seconds / 10)).astype(np.float32)
-        # Scaled so that the speaker's part of each has length 1.
-        points = embeddings.vectors * np.sqrt(1 + 1 / weights)[:, None]
+        points = self._points(embeddings.vectors, weights, speakers=1)
+        voices = self._first_groups(points, weights)
+        parts = np.bincount(voices - NO_VOICE, weights) / weights.sum()
+        points = self._points(embeddings.vectors, weights, speakers=1 / (parts @ parts))
+        voices = self._first_groups(points, weights)
+        for _ in range(2):
+            voices = self._move(points, weights, spans, voices)
+            voices = self._merge(points, weights, voices)
+        return self._move(points, weights, spans, voices)
+
+    def _points(self, vectors: Floats, weights: Floats, speakers: float) -> Floats:
+        """Less what the film's microphones and mixing add, and with a speaker's part of length 1.
+
+        The mean of many speakers is short. Whatever it has beyond that length is the recording's.
+        """
+        mean = weights @ vectors / weights.sum()
+        usual = self.shared + self.own / float(speakers)
+        points = vectors - mean * max(0, 1 - (usual / max(float(mean @ mean), 1e-6)) ** 0.5)
+        return (
+            points * (np.sqrt(1 + 1 / weights) / np.linalg.norm(points, axis=1).clip(1e-6))[:, None]
+        )
+
+    def _first_groups(self, points: Floats, weights: Floats) -> Integers:
+        """Each block's pieces are merged with each other, and with the groups so far."""
         voices = np.full(len(points), NO_VOICE)
         for start in range(0, len(points), BLOCK):
             seen = slice(start + BLOCK)
             voices[start:][:BLOCK] = MOST_VOICES + np.arange(len(voices[start:][:BLOCK]))
-            voices[seen] = self._merge(
-                points[seen], weights[seen], voices[seen], self.first_likeness
-            )
-        for _ in range(2):
-            voices = self._move(points, weights, spans, voices)
-            voices = self._merge(points, weights, voices, self.later_likeness)
-        return self._move(points, weights, spans, voices)
+            voices[seen] = self._merge(points[seen], weights[seen], voices[seen])
+        return voices
 
-    def _merge(self, points: Floats, weights: Floats, voices: Integers, least: float) -> Integers:
+    def _merge(self, points: Floats, weights: Floats, voices: Integers) -> Integers:
         """In each round, all pairs of groups that are each other's nearest."""
         grouped = voices != NO_VOICE
         if not grouped.any():
             return voices
         names, groups = np.unique(voices[grouped], return_inverse=True)
-        # A group is its weighted sum, with its weight in a last column.
-        weighted = np.column_stack([points * weights[:, None], weights])[grouped]
+        # A group is its weighted sum, then the sums of its squared weights and of its weights.
+        weighted = np.column_stack([points * weights[:, None], weights**2, weights])[grouped]
         sums = _add_up(weighted, groups, len(names))
         while True:
-            means, noise = sums[:, :-1] / sums[:, -1:], 1 / sums[:, -1:]
-            error = np.sqrt((noise + noise.T + noise * noise.T) / self.dimensions)
-            likeness = means @ means.T - self.caution * error
+            likeness = self._likeness(sums[:, :-2], sums[:, -2:-1], sums[:, -1:])
             np.fill_diagonal(likeness, -np.inf)
             own, nearest = np.arange(len(sums)), likeness.argmax(axis=1)
-            joins = (nearest[nearest] == own) & (nearest < own) & (likeness[own, nearest] > least)
+            is_alike = likeness[own, nearest] > self.least_likeness
+            joins = (nearest[nearest] == own) & (nearest < own) & is_alike
             if not joins.any():
                 break
             names, into = np.unique(np.where(joins, nearest, own), return_inverse=True)
@@ -73,6 +94,16 @@ class Grouper:
         merged = voices.copy()
         merged[grouped] = np.where(ranks < MOST_VOICES, ranks, NO_VOICE)
         return merged
+
+    def _likeness(self, sums: Floats, squares: Floats, weights: Floats) -> Floats:
+        """(groups, groups): 1 less half the squared distance between their speakers."""
+        means, noise = sums / weights, 1 / weights
+        # A speaker's squared length is measured between different pieces, where noise cancels.
+        products = np.square(sums).sum(axis=1, keepdims=True) - squares - weights
+        pairs = weights**2 - squares
+        excess = (products - pairs) / (pairs + self.doubt**2)
+        error = np.sqrt((noise + noise.T + noise * noise.T) / self.dimensions)
+        return means @ means.T - (excess + excess.T) / 2 - self.caution * error
 
     def _move(self, points: Floats, weights: Floats, spans: Floats, voices: Integers) -> Integers:
         """Each piece goes to the voice that best explains it, judged without the piece itself."""

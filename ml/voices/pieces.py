@@ -11,7 +11,11 @@ from ml.speech.frames import Frames
 
 LONGEST = to_frames(2.4)
 SHORTEST_CUT = to_frames(0.6)
-CLIP_LENGTHS = np.array([to_frames(seconds) for seconds in (0.4, 0.6, 0.8, 1, 1.2, 1.4, 1.6)])
+CLIP_LENGTHS = np.array([to_frames(s) for s in (0.4, 0.6, 0.8, 1, 1.2, 1.4, 1.6, 2, 2.4)])
+# The more its speakers say, the less of each piece a film needs. Clips shrink to fit this much
+# sound in all, but never so far that one can no longer be matched with its voice.
+BUDGET = to_frames(900)
+ENOUGH = to_frames(1)
 
 
 def cut_into_pieces(segments: Sequence[Segment], frames: Frames) -> Integers:
@@ -34,6 +38,8 @@ def clips_of(pieces: Integers) -> Integers:
     """What the model hears of each piece: its middle, in one of a few lengths that batch well."""
     nearest = np.abs(np.diff(pieces) - CLIP_LENGTHS).argmin(axis=1)
     lengths = CLIP_LENGTHS[nearest]
+    fitting = [most for most in CLIP_LENGTHS if np.minimum(lengths, most).sum() <= BUDGET]
+    lengths = np.minimum(lengths, max([ENOUGH, *fitting]))
     starts = np.maximum(0, (pieces.sum(axis=1) - lengths) // 2)
     return np.column_stack([starts, starts + lengths])
 

@@ -26,6 +26,7 @@ NAMES = [
     "speed",
     "sync",
     "team",
+    "voices",
 ]
 
 
