@@ -139,6 +139,9 @@ FILM_COLUMNS = dict(
             "passes or fails, by a person's verdict; until then candidates found or none found",
             "bechdel",
         ),
+        _result("child_seconds", "Seconds of speech in children's voices, left out of the share"),
+        _reviewed("reviewed_child_seconds", "The same after corrections", "child_seconds"),
+        _result("why_no_voices", "Why speakers were not told apart; empty if they were"),
     ]
 )
 LEFT_OUT = "left_out_because"
@@ -147,7 +150,7 @@ SEGMENT_COLUMNS = {
     "title": "Title",
     "start": "Seconds from the film's start",
     "end": "Seconds from the film's start",
-    "label": "female or male: how the voice sounds",
+    "label": "female, male or child: how the voice sounds",
     "confidence": "The model's probability that the label is right",
 }
 SUMMARY_COLUMNS = {

@@ -1,6 +1,6 @@
 from django.urls import path
 
-from analysis.library import bulk, editions, fields, repairs, series, views
+from analysis.library import bulk, editions, fields, repairs, series, update_views, views
 
 urlpatterns = [
     path("", views.library, name="library"),
@@ -11,4 +11,5 @@ urlpatterns = [
     path("fields/<slug:key>/", fields.values, name="field-values"),
     path("fields/<int:pk>/edit/", fields.edit_field, name="field-edit"),
     path("repairs/", repairs.repairs, name="repairs"),
+    path("older-results/", update_views.index, name="library-updates"),
 ]

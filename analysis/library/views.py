@@ -7,6 +7,7 @@ from django.shortcuts import render
 
 from analysis.dashboards.selection import Selection
 from analysis.films.flags import Flag, flags_in_full, with_flags
+from analysis.library import updates
 from analysis.library.forms import BulkForm
 from analysis.models import Movie
 from analysis.models.fields import InCodeOrder
@@ -38,6 +39,8 @@ def library(request: HttpRequest) -> HttpResponse:
         "sort": sort,
         "orders": [(key, name) for key, (name, _) in ORDERS.items()],
         "bulk": BulkForm(initial={"query": request.GET.urlencode()}),
+        "ready": updates.can_update(updates.outdated()).count(),
+        "has_changes": updates.has_changes(),
         "needs_repair": Movie.objects.filter(may_need_repair=True).exists(),
     }
     return render(request, "library/library.html", context)

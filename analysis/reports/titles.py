@@ -79,6 +79,7 @@ def _film(selection: Selection) -> Iterator[Block]:
         ("Women's turns to speak", f"{figures.female_turns:,}"),
         ("Men's turns to speak", f"{figures.male_turns:,}"),
         ("Longest time without a woman's voice", spoken_length(figures.longest_without_female)),
+        ("Children's voices, which are not counted", spoken_length(figures.child_seconds)),
         ("Singing, which is not counted", spoken_length(figures.singing_seconds)),
         *(
             (measure.name, measure.write(summary.estimate.value, 0))

@@ -14,7 +14,12 @@ from ml.segments import GENDERS, Label, Segment
 from ml.timeline import seconds_before, seconds_by_bin
 from ml.totals import share
 
-LANES = {Label.FEMALE: "Women", Label.MALE: "Men", Label.SINGING: "Singing"}
+LANES = {
+    Label.FEMALE: "Women",
+    Label.MALE: "Men",
+    Label.CHILD: "Children",
+    Label.SINGING: "Singing",
+}
 SHARE_POINTS = 240
 STRIP_BINS = 300
 _MEANINGS = MEANINGS | {Label.IGNORE: "Not dialogue"}

@@ -8,6 +8,7 @@ from django.db.models import Max
 
 from analysis.models import Movie, Result, TrainedSystem
 from ml.errors import InputError
+from ml.pipeline import current_version
 from ml.speech.graphs import cache_folder
 from ml.speech.system import System
 from ml.systems import SYSTEMS
@@ -31,6 +32,11 @@ def system_named(name: str) -> System:
     if found := _ACCEPTED.filter(name__iexact=name).values_list("name", "model_hash").first():
         return _trained(*found)
     raise InputError(f'There is no system "{name}". There are: {", ".join(descriptions())}.')
+
+
+def version_of(name: str) -> str:
+    """The `system_version` that a film would get from this system now."""
+    return current_version(system_named(name))
 
 
 @lru_cache(maxsize=2)

@@ -45,6 +45,7 @@ def test_every_route_needs_a_login(client, film):
 
 LOOKING = """
     /help/ /help/1.md /help/pictures/1.png
+    /older-results/
     / /limits/ /queue/ /status/ /report /exports/1.1 /evaluation/ /labels/1/ /labels/1/export.1
     /labels/1/versions/1.1
     /report.1 /reports/ /reports/1/ /reports/1.1 /reports/1/logo /reports/sections/1/
