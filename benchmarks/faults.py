@@ -56,14 +56,9 @@ def main(bench: Bench) -> None:
     deadly = film("deadly", 40, 0)
     expected = {sha256_of(path): speech_only(analyse(path).segments) for path in films}
     with services() as (postgres, redis), object_store() as store:
-        for name, urls, restarted, freezing in (
-            ("Embedded", (), [], {}),
-            (
-                "PostgreSQL, Redis and S3",
-                (postgres.url, redis.url, store.url),
-                [redis, postgres],
-                {"queue": redis, "database": postgres, "store": store},
-            ),
+        for name, urls in (
+            ("Embedded", ()),
+            ("PostgreSQL, Redis and S3", (postgres.url, redis.url, store.url)),
         ):
             with (
                 _small_volume(folder / "volume") as data,
@@ -72,10 +67,13 @@ def main(bench: Bench) -> None:
                 _upload_through_a_crash(site, deadly)
                 queues = ("analyses", "analyses", "short")
                 workers = [site.start("worker", "--queue", queue) for queue in queues]
+                restarted = (redis, postgres) if urls else ()
                 restarts, kills = _disturb(site, workers, films[:KILLED_AMONG], restarted)
-                # With a bucket the site's own worker has a second scheduler.
-                outages = {service: frozen(server.pid) for service, server in freezing.items()}
-                outages = outages or {"scheduler": without_scheduler(workers[-1])}
+                if urls:
+                    pids = {"queue": redis.pid, "database": postgres.pid, "store": store.pid}
+                    outages = {service: frozen(pid) for service, pid in pids.items()}
+                else:  # with a bucket, the site's own worker would have a second scheduler
+                    outages = {"scheduler": without_scheduler(workers[-1])}
                 rest = films[KILLED_AMONG:]
                 for number, (service, outage) in enumerate(outages.items()):
                     measure_outage(bench, name, site, service, outage, rest[number :: len(outages)])
