@@ -1,4 +1,4 @@
-"""Filters as they stand in an address: `where=genre:Drama|War`, or `unless=year:Under 1950`."""
+"""Filters as they stand in an address: `where=genre:Drama|War`, or `unless=year:Before 1950`."""
 
 import csv
 import io
@@ -74,7 +74,7 @@ def _edited(query: QueryDict, variable: Variable) -> list[Condition]:
     values = [value for value in map(str.strip, query.getlist("pick")) if value]
     low, high = (str(query.get(limit, "")).strip() for limit in ("low", "high"))
     if (low or high) and variable.notation:
-        values.append(variable.notation.between(low, high))
+        values = [variable.notation.between(low, high)]
     return [Condition.of(variable, values, "exclude" in query)] if values else []
 
 

@@ -14,6 +14,8 @@ from ml.arrays import Floats, Mask
 from ml.errors import InputError
 from ml.formats.field_values import read_date, read_number
 
+_JOINTS = re.compile(r"(?:^| )(to under|to|under|before|over|after|up to|or more|or later)(?: |$)")
+
 
 class Range(NamedTuple):
     low: float = -inf
@@ -27,6 +29,7 @@ class Notation:
     """How a field's numbers are written and typed."""
 
     example, example_edges = "1500, 2.5 or 3 million", "500,000; 2 million; 10 million"
+    under, or_more = "Under", "or more"
     most_apart = 8  # a field with more distinct values is grouped in bands
 
     def write(self, number: float) -> str:
@@ -43,18 +46,18 @@ class Notation:
         return Range(number := self.read(text), number)
 
     def range(self, name: str) -> Range:
-        match re.split(r"(?:^| )(to under|to|under|over|up to|or more)(?: |$)", name.casefold()):
+        match _JOINTS.split(name.casefold()):
             case [low, "to under", high]:
                 return Range(self.span(low).low, np.nextafter(self.span(high).low, -inf))
             case [low, "to", high]:
                 return Range(self.span(low).low, self.span(high).high)
-            case ["", "under", high]:
+            case ["", "under" | "before", high]:
                 return Range(high=np.nextafter(self.span(high).low, -inf))
             case ["", "up to", high]:
                 return Range(high=self.span(high).high)
-            case ["", "over", low]:
+            case ["", "over" | "after", low]:
                 return Range(np.nextafter(self.span(low).high, inf))
-            case [low, "or more", ""]:
+            case [low, "or more" | "or later", ""]:
                 return Range(self.span(low).low)
         return self.span(name)
 
@@ -65,7 +68,7 @@ class Notation:
         low, high = (self._tidy(limit) if limit else "" for limit in (low, high))
         if low and high:
             return low if low == high else f"{low} to {high}"
-        return f"{low} or more" if low else f"Up to {high}"
+        return f"{low} {self.or_more}" if low else f"Up to {high}"
 
     def _tidy(self, text: str) -> str:
         span = self.span(text)
@@ -84,11 +87,13 @@ class Notation:
             else f"{self.write(low)} to under {self.write(high)}"
             for low, high in pairwise(edges)
         ]
-        return [f"Under {self.write(edges[0])}", *inner, f"{self.write(edges[-1])} or more"]
+        first, last = self.write(edges[0]), self.write(edges[-1])
+        return [f"{self.under} {first}", *inner, f"{last} {self.or_more}"]
 
 
 class Years(Notation):
     example, example_edges = "1995", "1990; 2005; 2020"
+    under, or_more = "Before", "or later"
     most_apart = 300
 
     def write(self, number: float) -> str:
@@ -122,6 +127,7 @@ class Dates(Notation):
     """Days, as `date.toordinal` counts them."""
 
     example, example_edges = "2024-12-31, or a year alone", "2023-04-01; 2024-04-01"
+    under, or_more = "Before", "or later"
 
     def write(self, number: float) -> str:
         return date.fromordinal(int(number)).isoformat()

@@ -1,7 +1,7 @@
 """The films that an address names. The library, Explore, exports, reports and the API share it."""
 
 import re
-from collections.abc import Collection, Sequence
+from collections.abc import Collection, Iterable, Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property
 from typing import Any, Self
@@ -96,7 +96,7 @@ class Selection:
         except InputError as error:
             self.error = str(error)
 
-    def problem(self, others: Collection[str] = ()) -> str:
+    def problem(self, others: Iterable[str] = ()) -> str:
         """For programs, where a misspelt filter must not select everything. `others` are theirs."""
         known = {*PARAMETERS, *_OF_THE_LIBRARY, *others}
         if self.error or not (unknown := [name for name in self.given if name not in known]):

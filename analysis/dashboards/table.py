@@ -164,6 +164,9 @@ class FilmTable:
         """The titles' numbers, and for each member its title's place among them."""
         return np.unique(self._titles[members], return_inverse=True)
 
+    def title_count(self, members: Integers) -> int:
+        return len(np.unique(self._titles[members]))
+
     def title_shares(self, members: Integers) -> Floats:
         """For each member, the share of the title that it counts under."""
         return self._sample(members, SHARE).values[self.by_title(members)[1]]

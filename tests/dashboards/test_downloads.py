@@ -9,7 +9,7 @@ from analysis.dashboards.exploration import PAGES
 from analysis.dashboards.export_tables import TABLES
 from analysis.dashboards.measures import MEASURES
 from analysis.dashboards.selection import Selection
-from tests.support.exploring import frame_of, library  # noqa: F401
+from tests.dashboards.invented import frame_of, library  # noqa: F401
 
 
 def test_every_column_is_explained(browser_client, library):

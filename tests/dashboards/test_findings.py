@@ -6,8 +6,8 @@ import statsmodels.formula.api as smf
 
 from analysis.dashboards.exploration import Exploration
 from analysis.models import Figures, Movie, Result
+from tests.dashboards.invented import counted, each_value, frame_of, library, titles_of  # noqa: F401
 from tests.spotchecks.test_checks import agree_with_the_model, draw
-from tests.support.exploring import counted, each_value, frame_of, library, titles_of  # noqa: F401
 from tests.support.invented_library import invent_films
 
 

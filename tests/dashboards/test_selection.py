@@ -7,7 +7,7 @@ from bs4 import BeautifulSoup
 from analysis.dashboards.exploration import PAGES
 from analysis.dashboards.selection import Selection
 from analysis.models import Genre, Movie, SavedView
-from tests.support.exploring import frame_of, library  # noqa: F401
+from tests.dashboards.invented import frame_of, library  # noqa: F401
 from tests.support.invented_library import COUNTRIES, GENRES
 
 
@@ -50,7 +50,7 @@ def test_every_count_opens_just_the_films_that_it_counts(browser_client, library
             if "left_out" in link["href"]:
                 assert len(there.listed) == int(numbers[0])
             else:
-                titles = len(there.table.by_title(there.listed)[0])
+                titles = there.table.title_count(there.listed)
                 assert titles == sum(map(int, numbers[:2]))  # as in "3 films and 2 series"
             opened += 1
     assert opened > 70

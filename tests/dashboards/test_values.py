@@ -3,7 +3,7 @@ import re
 import numpy as np
 import pytest
 
-from analysis.dashboards.ranges import Notation
+from analysis.dashboards.ranges import Notation, Years
 from analysis.dashboards.values import Arrangement, Choices, Numbers
 
 
@@ -18,6 +18,17 @@ def test_bands_hold_each_film_once_and_none_is_a_single_point(seed):
     assert sorted(np.concatenate([group.members for group in groups])) == list(range(80))
     assert not any(re.fullmatch(r"(\S+) to (under )?\1", group.name) for group in groups)
     assert len(groups) > 1 or edges
+
+
+def test_years_are_earlier_and_later():
+    groups = Numbers(np.array([1989, 1990, 2005.0]), Years()).groups(
+        np.arange(3), Arrangement([1990, 2005])
+    )
+    assert [(name, *members) for name, members in groups] == [
+        ("Before 1990", 0),
+        ("1990 to 2004", 1),
+        ("2005 or later", 2),
+    ]
 
 
 @pytest.mark.parametrize(

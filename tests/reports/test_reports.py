@@ -11,7 +11,7 @@ from analysis.dashboards.selection import Selection
 from analysis.dashboards.table import LeftOut
 from analysis.models import Movie, Report, Section, Study
 from analysis.reports.sections import KINDS, Draft
-from tests.support.exploring import counted, frame_of, library, titles_of  # noqa: F401
+from tests.dashboards.invented import counted, frame_of, library, titles_of  # noqa: F401
 
 MARKUP = '#read("x") *a* <b>&amp; $1$ \\'
 LOGO = b'<svg xmlns="http://www.w3.org/2000/svg" width="90" height="30"><circle r="20"/></svg>'

@@ -9,8 +9,8 @@ import pypdf
 import scipy.stats
 from playwright.sync_api import expect
 
+from tests.dashboards.invented import counted, each_value, titles_of
 from tests.sounds import silence, voice
-from tests.support.exploring import counted, each_value, titles_of
 from tests.support.media_files import TrackToWrite, write_film
 
 YEARS = [2021, 2021, 2022, 2022, 2023, 2023, *[2024] * 5, *[2025] * 5]

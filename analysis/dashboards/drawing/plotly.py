@@ -28,6 +28,11 @@ def figure(chart: Chart) -> Figure:
         columns = {float(n): shortened(own.name, 20) for n, own in enumerate(chart.series)}
         layout["xaxis"] = _axis("", columns) | {"showgrid": False}
         return {"data": [_grid(chart)], "layout": layout}
+    if not chart.is_upright:  # a title under the middle of the axis would not fit on a phone
+        layout["xaxis"] = _axis("", chart.scale.ticks) | {"range": [low - room, high + room]}
+        corner = {"xref": "paper", "yref": "paper", "x": 1, "y": 0, "yshift": -36}
+        anchors = {"xanchor": "right", "yanchor": "top", "showarrow": False}
+        layout["annotations"] = [corner | anchors | {"text": _text(chart.scale.title)}]
     if (even := chart.scale.even) is not None:
         line = {"type": "line", "line": {"color": "var(--edge)", "width": 1, "dash": "dot"}}
         ends = {f"{across}0": even, f"{across}1": even, f"{along}0": 0, f"{along}1": 1}

@@ -28,6 +28,7 @@ def grouped(grouping: Grouping, shape: Shape, categories: Sequence[str]) -> Find
     """Groups that are not among the categories are in the table, and not in the chart."""
     selection, measure, by = grouping.selection, grouping.measure, grouping.by
     title = f"{measure.name}, by {' and '.join(variable.in_sentence for variable in by)}"
+    table = selection.table
     blocks: list[Block] = common.lacking(selection, measure)
     if categories and grouping.cells:
         blocks.append(_chart(grouping, title, shape, categories))
@@ -38,9 +39,12 @@ def grouped(grouping: Grouping, shape: Shape, categories: Sequence[str]) -> Find
             blocks.append(
                 note(f"{variable.name} has {hidden:,} more groups. Only the largest are shown.")
             )
-        elif sum(len(group.members) for group in groups) > len(selection.table):
+        elif sum(table.title_count(group.members) for group in groups) > table.title_count(
+            table.members
+        ):
+            one = table.noun(1)
             blocks.append(
-                note(f"A film with more than one value for {variable.in_sentence} counts in each.")
+                note(f"A {one} with more than one value for {variable.in_sentence} counts in each.")
             )
     return Finding(title, blocks, lambda: [DATA_COLUMNS, *grouping.rows()])
 

@@ -148,7 +148,7 @@ def _other_figures(table: FilmTable, summary: Summary, is_corrected: bool) -> li
             f"People reviewed {table.count(table.reviewed)}, and their {fixes:,} "
             f"correction{pluralize(fixes, ' is,s are')} included.{alone}"
         )
-    if summary.count > 1:
+    if summary.count > 1 and not is_corrected:
         unit = Unit.TITLE if table.unit is Unit.SPEECH else Unit.SPEECH
         other = replace(table, unit=unit).summary(table.members)
         assert other

@@ -83,14 +83,12 @@ def _other_measures(selection: Selection) -> Table:
     def rows() -> Iterator[list[Text]]:
         for measure in MEASURES.values():
             if measure is not SHARE and (summary := table.summary(table.members, measure)):
-                count = Link(f"{summary.count:,}", selection.link(measure=measure))
-                estimate = summary.estimate
+                count = f"{summary.count:,} {table.noun(summary.count)}"
                 yield row(
                     measure.name,
-                    count,
-                    measure.write(estimate.value),
-                    measure.write_margin(estimate),
+                    measure.write(summary.estimate.value),
+                    measure.write_margin(summary.estimate),
+                    Link(count, selection.link(measure=measure)),
                 )
 
-    columns = ("Figure", table.noun().capitalize(), "Average", MARGIN)
-    return Table("More about who speaks", columns, list(rows()))
+    return Table("More about who speaks", ("Figure", "Overall", MARGIN, "Based on"), list(rows()))
