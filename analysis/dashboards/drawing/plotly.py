@@ -30,7 +30,7 @@ def figure(chart: Chart) -> Figure:
         return {"data": [_grid(chart)], "layout": layout}
     if not chart.is_upright:  # a title under the middle of the axis would not fit on a phone
         layout["xaxis"] = _axis("", chart.scale.ticks) | {"range": [low - room, high + room]}
-        corner = {"xref": "paper", "yref": "paper", "x": 1, "y": 0, "yshift": -36}
+        corner = {"xref": "paper", "yref": "paper", "x": 1, "y": 0, "yshift": -42}
         anchors = {"xanchor": "right", "yanchor": "top", "showarrow": False}
         layout["annotations"] = [corner | anchors | {"text": _text(chart.scale.title)}]
     if (even := chart.scale.even) is not None:
