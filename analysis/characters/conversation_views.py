@@ -85,7 +85,7 @@ def bechdel(request: HttpRequest, pk: int) -> HttpResponse:
             "excerpt": Excerpt(exchange.start, exchange.end),
             "speakers": [film.by_key[key] for key in dict.fromkeys(turns_of(exchange.lines))],
             "said": [
-                (film.by_key.get(said.voice), said.words)
+                (said.speaker or film.by_key.get(said.voice), said.words)
                 for said in film.script.between(exchange.start, exchange.end)
             ],
         }
