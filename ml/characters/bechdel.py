@@ -13,9 +13,8 @@ from ml.characters.corrections import MOST, Action, Correction
 from ml.characters.lines import Line, by_voice, seconds_of
 from ml.segments import Label
 from ml.timeline import Span
-from ml.totals import DOUBTFUL
 
-SHORT = 1.2  # s; such a line is often given to the wrong voice
+SURE = 0.9  # a confidence; lower than this, a line may be a woman's. Chosen on `dev` films.
 # In English; in other languages only the names of a film's men count.
 _WORDS_FOR_MEN = frozenset(
     """he him his himself man men guy guys boy boys boyfriend husband father dad daddy son
@@ -83,24 +82,17 @@ def outcome(exchanges: Sequence[Exchange], corrections: Sequence[Correction]) ->
 
 
 def _candidates_in(lines: Sequence[Line]) -> Iterator[list[Line]]:
-    """Of one conversation. A doubtful line beside a woman's may well be a woman's too."""
+    """Of one conversation. A person rejects a wrong candidate, but never hears a missed one.
+
+    So a doubtful line beside a woman's is taken in, a line with no voice may be anyone's, and
+    where two women are present, one's line may have been given to the other's voice.
+    """
     women = {line.voice for line in lines if line.label == Label.FEMALE}
-    for is_likely, own in groupby(
-        lines, lambda x: x.label == Label.FEMALE or x.confidence < DOUBTFUL
-    ):
+    for _, own in groupby(lines, lambda x: x.label == Label.FEMALE or x.confidence < SURE):
         run = list(own)
-        if (
-            is_likely
-            and any(line.label == Label.FEMALE for line in run)
-            and _may_be_two(run, women)
-        ):
+        speakers = len(run) if len(women) > 1 else len({x.voice or id(x) for x in run})
+        if speakers > 1 and any(line.label == Label.FEMALE for line in run):
             yield run
-
-
-def _may_be_two(lines: Sequence[Line], women: Collection[str]) -> bool:
-    """A line with no voice may be anyone's, and a short one may be another of the women's."""
-    is_unsure = len(women) > 1 and any(x.duration < SHORT and not x.is_checked for x in lines)
-    return len({x.voice or id(x) for x in lines}) > 1 or (is_unsure and len(lines) > 1)
 
 
 def _is_about(span: Span, lines: Sequence[Line]) -> bool:

@@ -9,7 +9,7 @@ from ml.arrays import Floats
 from ml.characters.cast import Character
 from ml.characters.lines import Line, by_voice, edges_of, seconds_of
 
-ALIKE = 0.55  # the cosine above which a merge is suggested; chosen on `dev` films
+ALIKE = 0.62  # the cosine above which a merge is suggested; chosen on `dev` films
 SHORTEST = 3.0  # s that a voice speaks; merging smaller ones is not worth a person's time
 _FEW_VOICES = 5  # their mean says more about them than about the recording
 
