@@ -13,7 +13,7 @@ _SEASON = r"(?:season|series|saison|staffel|temporada|stagione|seizoen|s)[ ._-]?
 _MARK = re.compile(
     rf"(?i)(?<![^\W_])(?:(?:{_SEASON}[ ._,-]*)?"
     rf"(?:e|(?:ep|{_EPISODE_WORDS})[ ._-]*)(?P<number>\d{{1,4}})"
-    r"|\d{1,2}x\d{2,3})(?![^\W_e])"
+    r"|(?P<x_season>\d{1,2})x(?P<x_number>\d{2,3}))(?![^\W_e])"
 )
 _NUMBERED = re.compile(r"(?:\[.*?\] ?)?(.+?)[ _]-[ _](\d{2,3})(?![^\W_]).*")  # Harbour - 03
 _SEASON_FOLDER = re.compile(rf"(?i)(|.*?[ ._-]){_SEASON}(?:[ ._(\[-].*)?|specials")
@@ -42,7 +42,7 @@ def episode_of(path: PurePath) -> Episode | None:
     if mark and not season_folder and _is_a_film(name, mark):
         return None
     if mark:
-        before, season = name[: mark.start()], mark[1]
+        before, season = name[: mark.start()], mark[1] or mark["x_season"]
     elif numbered and (name[0] == "[" or _key(numbered[1]) == _key(series_folder)):
         before, season = numbered[1], None
     elif season_folder:
@@ -74,9 +74,7 @@ def _read(
     # From the mark on, since guessit takes words of a series' name for a language or a group.
     rest = path.name[mark.start() :] if mark else path.name
     guess = guessit(f"Show/Season {season or 1}/{rest}", {"type": "episode", "single_value": True})
-    episode = int(mark["number"]) if mark and mark["number"] else guess.get("episode")
-    if mark and not mark["number"]:
-        season = guess["season"]
+    episode = int(mark["number"] or mark["x_number"]) if mark else guess.get("episode")
     series_year = year if is_series_year else None
     if season and season > 1 and is_series_year:
         year = None  # it says when the series began

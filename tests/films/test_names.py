@@ -1,3 +1,4 @@
+import random
 from pathlib import PurePath
 
 import pytest
@@ -41,3 +42,18 @@ def test_episodes_are_told_from_films(path, expected):
 def test_parts_are_told_from_sequels(name, expected):
     part = part_name(name)
     assert (part and part[:2]) == expected
+
+
+def test_any_name_gives_details_that_can_be_stored():
+    pieces = "Harbour S01 E02 s1e2e3 0x00 99x999 E9999 Episode Folge 7 123456 (2015) 2020-02-30"
+    pieces += " 1920x1080 [Group] CD1 part2 Season Specials tt9000001 Été 話 - . _"
+    draw = random.Random(1)
+
+    def name():
+        return draw.choice(" ._").join(draw.choices(pieces.split(), k=draw.randint(1, 4)))
+
+    for _ in range(300):
+        path = PurePath("/", name(), draw.choice(["Season 2", name()]), f"{name()}.mkv")
+        read = read_name(path)
+        assert 0 < len(read["title"]) <= 300, path
+        assert all(0 <= (read[key] or 0) < 10_000 for key in ("year", "season", "episode")), path

@@ -138,3 +138,12 @@ def test_missing_films_are_deleted_only_when_named_and_confirmed(drive, browser_
     send("add", every="remove_films", confirmed="")
     assert titles() == ["Glass River FINAL v2", "Heat (1995)"]
     assert film("Heat (1995).mkv").file_state == "missing"
+
+
+def test_a_title_among_codes_is_suggested_and_never_matched_unasked(drive):
+    fill(drive, "NFF-2022-003 Night Ferry.mov", "The Last Shift.mov")
+    report = ingest(
+        drive, 'Title\nNight Ferry\n"Last Shift, The"\nNight of the Hunter\n', "--preview"
+    )
+    assert "Rows matched: 1; with no film: 2" in report
+    assert report.count("Is it NFF-2022-003 Night Ferry.mov?") == 1
