@@ -11,7 +11,8 @@ from analysis.models.films import Source
 
 @admin.register(Collection, Field, Genre)
 class NamedAdmin(admin.ModelAdmin):
-    search_fields = fields = ["name"]
+    fields = ["name"]
+    search_fields = ["name"]
 
 
 @admin.register(Movie)

@@ -55,10 +55,7 @@ class FilmForm(RefusesStale, forms.ModelForm):
         super().__init__(*args, **kwargs)
         self._vocabulary, details = Vocabulary(), details_of(self.instance)
         self._keys = {"genre_names": "genres", "series_name": "series"}
-        self.initial |= {
-            "genre_names": as_typed(details["genres"]),
-            "series_name": details["series"],
-        }
+        self.initial.update(genre_names=as_typed(details["genres"]), series_name=details["series"])
         for key, field in self._vocabulary.fields.items():
             # A page that was opened before a sheet brought this field says nothing about it.
             if not self.is_bound or key in self.data:

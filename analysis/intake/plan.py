@@ -64,7 +64,7 @@ class Plan:
             if (film := films.get(movie.pk)) and film.file != files[0].file:
                 film.take_files(files, read_files(files))
         for files, read, waiting in self.new:
-            if not (film := waiting and films.get(waiting.pk)):
+            if not (film := films.get(waiting.pk) if waiting else None):
                 added.append(film := Entry({}))
             film.take_files(files, read)
         return [*films.values(), *added]

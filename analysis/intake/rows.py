@@ -121,12 +121,12 @@ class Matching:
         return film if same_title or (same_file and film.file_name) else None
 
     def _settle_rivals(self) -> None:
-        claims: dict[object, list[Row]] = defaultdict(list)
+        claims: dict[tuple[object, bool | None], list[Row]] = defaultdict(list)
         for row in (row for row in self.rows if row.is_used):
             level = (row.wanted.season is None) if row.found.series else None
-            for film in row.found.films or [row.wanted]:
-                claims[film, level].append(row)
-        for (film, _), rows in claims.items():  # type: ignore[misc]
+            for subject in (*row.found.films,) or (row.wanted,):
+                claims[subject, level].append(row)
+        for (film, _), rows in claims.items():
             if len(rows) == 1:
                 continue
             best = max(map(_exactness, rows))

@@ -38,7 +38,7 @@ class Merge(NamedTuple):
 
 
 def read_sheet(data: bytes, choices: Choices, vocabulary: Vocabulary) -> FilmSheet:
-    readings = {}
+    readings: dict[str, str] = {}
     for sheet in Sheet.objects.order_by("imported"):
         readings |= sheet.columns
     readings |= {value_key(heading): own for heading, own in choices.readings.items()}
@@ -96,7 +96,7 @@ class SheetPlan:
             progress(count / len(self.rows) / 2)
             if not row.found.conflict:
                 self._store_row(row, sheet, vocabulary)
-        overwritten = defaultdict(list)
+        overwritten: dict[Entry, list[str]] = defaultdict(list)
         for film, change in self.changes:
             overwritten[film] += [change.key] * self.overwrites(film, change)
         for count, (film, wanted) in enumerate(self._wanted.items()):

@@ -33,6 +33,7 @@ def bulk(request: HttpRequest) -> HttpResponse:
         text = f"At most {MOST_AT_ONCE} films can be handled at once. Add a filter first."
         messages.error(request, text)
         return redirect(back)
+    response: HttpResponse
     if action == "compare":
         ids = ",".join(str(film.pk) for film in films)
         response = redirect(f"{reverse('dashboard-groups')}?by=film&films={ids}")
