@@ -60,7 +60,7 @@ def film_of(tmp_path, *tracks):
     ],
 )
 def test_tracks_that_are_left_out_change_nothing(extra, role, tmp_path):
-    result = analyse(film_of(tmp_path, scene(), extra()))
+    result = analyse(film_of(tmp_path, scene(), extra()), voices=False)
     assert roles(result) == [Role.ORIGINAL, role]
     assert result.segments == result.channels[0].segments
 
