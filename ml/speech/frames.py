@@ -16,7 +16,13 @@ _NEVER = -127 / _STEPS_PER_UNIT
 _FORMAT = 1
 
 # Each column's value in silence, which is also its value for a system that lacks the column.
-COLUMNS = {"speech": _NEVER, "singing": _NEVER, "female": 0.0, "child": _NEVER}
+COLUMNS = {
+    "speech": _NEVER,
+    "singing": _NEVER,
+    "female": 0.0,
+    "child": _NEVER,
+    "repetition": _NEVER,
+}
 
 
 @dataclass(frozen=True)

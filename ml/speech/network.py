@@ -4,6 +4,7 @@ Convolutions are written as matrix products, because those are what runs fast in
 """
 
 import os
+from collections.abc import Sequence
 from pathlib import Path
 
 import librosa
@@ -18,6 +19,7 @@ from ml.clock import SAMPLE_RATE
 from ml.errors import InputError
 from ml.hashes import sha256_of
 from ml.speech.spectrum import FFT_SIZE, WINDOW_FRAMES
+from ml.speech.system_file import SystemFile
 
 ENCODER_REPOSITORY = "openai/whisper-tiny"
 ENCODER_REVISION = "169d4a4341b33bc18d8881c4b69c2e104e1cc0af"
@@ -28,9 +30,8 @@ WIDTH = 384
 ATTENTION_HEADS = 6
 LAYERS = 4
 FEATURES = LAYERS * WIDTH
-HEAD_WIDTH = 128
-DILATIONS = (1, 2, 4, 8, 16, 32)
-NONE, FEMALE, MALE, SINGING = range(4)
+NONE, FEMALE, MALE, SINGING, CHILD = range(5)  # among a head's outputs
+COLUMNS = ("speech", "singing", "female", "child", "repetition")
 
 
 class Encoder(nn.Module):
@@ -66,17 +67,22 @@ class Encoder(nn.Module):
         return encoder.requires_grad_(False).eval()
 
     def forward(self, power: Tensor) -> Tensor:
+        return self.from_log_mel(self.log_mel(power))
+
+    def log_mel(self, power: Tensor) -> Tensor:
         mel = power @ self.mel_filters
         # Relative to the window's own level, so that loudness changes nothing.
         relative = mel / (mel.mean(dim=(1, 2), keepdim=True) + 1e-20)
-        x = (torch.log10(relative + 1e-6) + 2.7) / 4  # about the range that Whisper saw
-        x = functional.gelu(self.conv1(_with_neighbours(x)))
+        return (torch.log10(relative + 1e-6) + 2.7) / 4  # about the range that Whisper saw
+
+    def from_log_mel(self, log_mel: Tensor) -> Tensor:
+        x = functional.gelu(self.conv1(_with_neighbours(log_mel)))
         x = functional.gelu(self.conv2(_with_neighbours(x, stride=2))) + self.positions
         outputs = []
         for index, layer in enumerate(self.layers):
             x = layer(x)
             if index == 0:  # from 20 to 40 ms a step: half the work for nearly the same accuracy
-                x = (x[:, ::2] + x[:, 1::2]) / 2
+                x = _halved(x)
             outputs.append(functional.layer_norm(x, (WIDTH,)))
         return torch.cat(outputs, dim=-1)
 
@@ -102,24 +108,42 @@ class _Layer(nn.Module):
         return x + self.fc2(functional.gelu(self.fc1(self.final_layer_norm(x))))
 
 
-class Head(nn.Module):
-    """(batch, frames, FEATURES) -> (batch, frames, 4) scores for NONE, FEMALE, MALE, SINGING"""
+class _Convolutions(nn.Module):
+    """(batch, frames, FEATURES) -> (batch, frames, outputs)"""
+
+    def __init__(self, width: int, dilations: Sequence[int], outputs: int) -> None:
+        super().__init__()
+        self.dilations = dilations
+        self.project = nn.Linear(FEATURES, width)
+        self.norms = nn.ModuleList(nn.LayerNorm(width) for _ in dilations)
+        self.convs = nn.ModuleList(nn.Linear(3 * width, width) for _ in dilations)
+        self.classify = nn.Linear(width, outputs)
+
+    def forward(self, features: Tensor) -> Tensor:
+        x = functional.gelu(self.project(features))
+        for dilation, norm, conv in zip(self.dilations, self.norms, self.convs, strict=True):
+            x = x + functional.gelu(conv(_with_neighbours(norm(x), dilation)))
+        return self.classify(x).float()
+
+
+class Head(_Convolutions):
+    """Features -> scores for NONE, FEMALE, MALE and SINGING, then the log-odds of a CHILD.
+
+    Age has a branch of its own, which the heads of version 0.1.0 lack.
+    """
 
     mean: Tensor
     scale: Tensor
 
-    def __init__(self) -> None:
-        super().__init__()
+    def __init__(self, hears_age: bool = True) -> None:
+        super().__init__(128, (1, 2, 4, 8, 16, 32), outputs=4)
         self.register_buffer("mean", torch.zeros(FEATURES))
         self.register_buffer("scale", torch.ones(FEATURES))
-        self.project = nn.Linear(FEATURES, HEAD_WIDTH)
-        self.norms = nn.ModuleList(nn.LayerNorm(HEAD_WIDTH) for _ in DILATIONS)
-        self.convs = nn.ModuleList(nn.Linear(3 * HEAD_WIDTH, HEAD_WIDTH) for _ in DILATIONS)
-        self.classify = nn.Linear(HEAD_WIDTH, 4)
+        self.age = _Convolutions(32, (1, 3, 9, 18), outputs=1) if hears_age else None
 
     @classmethod
     def load(cls, path: Path) -> Head:
-        head = cls()
+        head = cls(hears_age="child" in SystemFile.read(path).columns)
         head.load_state_dict(load_file(path))
         return head.eval()
 
@@ -127,35 +151,55 @@ class Head(nn.Module):
         # Training drops features for a whole scene, so that no few of them come to decide.
         scale = functional.dropout(self.scale.expand(features.shape[0], 1, -1), 0.2, self.training)
         x = (features - self.mean.to(features.dtype)) * scale.to(features.dtype)
-        x = functional.gelu(self.project(x))
-        for dilation, norm, conv in zip(DILATIONS, self.norms, self.convs, strict=True):
-            x = x + functional.gelu(conv(_with_neighbours(norm(x), dilation)))
-        return self.classify(x).float()
+        scores = super().forward(x)
+        return torch.cat([scores, self.age(x)], dim=-1) if self.age else scores
 
 
 class Network(nn.Module):
-    """Power spectra -> the three log-odds of `Frames`."""
+    """Power spectra -> the log-odds of these columns of `Frames`"""
 
-    def __init__(self, encoder: Encoder, head: Head) -> None:
+    def __init__(self, encoder: Encoder, head: Head, columns: Sequence[str]) -> None:
         super().__init__()
         self.encoder = encoder
         self.head = head
+        self.columns = columns
 
     def forward(self, power: Tensor) -> Tensor:
-        return log_odds(self.head(self.encoder(power)))
+        log_mel = self.encoder.log_mel(power)
+        found = log_odds(self.head(self.encoder.from_log_mel(log_mel)))
+        found["repetition"] = repetition(log_mel).expand_as(found["speech"])
+        return torch.stack([found[name] for name in self.columns], dim=-1)
 
 
 def pretrained(head: Path | None = None) -> nn.Module:
     """The whole network or, without a head, the encoder alone."""
-    return Network(Encoder.pretrained(), Head.load(head)) if head else Encoder.pretrained()
+    if head is None:
+        return Encoder.pretrained()
+    return Network(Encoder.pretrained(), Head.load(head), SystemFile.read(head).columns)
 
 
-def log_odds(scores: Tensor) -> Tensor:
-    none, female, male, singing = scores.unbind(dim=-1)
+def log_odds(scores: Tensor) -> dict[str, Tensor]:
+    none, female, male, singing, *child = scores.unbind(dim=-1)
     speech = _either(female, male)
-    return torch.stack(
-        [speech - _either(none, singing), singing - _either(none, speech), female - male], dim=-1
-    )
+    columns = speech - _either(none, singing), singing - _either(none, speech), female - male
+    return dict(zip(COLUMNS, (*columns, *child), strict=False))
+
+
+def repetition(log_mel: Tensor) -> Tensor:
+    """(batch, 1) log-odds that a loud loop plays: the window's onsets match their own echo."""
+    steps = 2 * WINDOW_FRAMES
+    coarse = _halved(_halved(log_mel).transpose(1, 2))  # (batch, bands, steps of 20 ms)
+    onsets = (coarse - coarse.roll(1, dims=2)).relu()
+    onsets = onsets - onsets.mean(dim=2, keepdim=True)
+    products = onsets.transpose(1, 2) @ onsets
+    # With one more to a row, each diagonal of the products becomes a column.
+    by_lag = products.flatten(1)[:, :-1].reshape(-1, steps - 1, steps + 1).sum(dim=1)
+    peak = by_lag[:, 40 : steps // 2].amax(dim=1, keepdim=True)  # 0.8 to 5.1 s
+    return 40 * (peak / (by_lag[:, :1] + 1e-6) - 0.22)
+
+
+def _halved(x: Tensor) -> Tensor:
+    return (x[:, ::2] + x[:, 1::2]) / 2
 
 
 def _either(one: Tensor, other: Tensor) -> Tensor:

@@ -22,6 +22,8 @@ class Segmenter:
     # A song lasts, so singing nearby is evidence against speech: log-odds, and how far it reaches.
     song_penalty: float = 6.0
     song_reach: float = 8.0  # s
+    # Log-odds that pass from speech to singing where a voice goes on unbroken over a loud loop.
+    rap_penalty: float = 0.0
     # Evidence, in log-odds times seconds, that it takes to change gender inside a stretch.
     change_cost: float = 1.5
     # Confidence is a logistic function of `evidence`, with these weights. Stored weights keep
@@ -41,12 +43,13 @@ class Segmenter:
         return sorted(found + self._sung(frames, speech))
 
     def speech(self, frames: Frames) -> Mask:
-        spoken, sung = sigmoid(frames.speech), sigmoid(frames.singing)
+        rap = self._rap(frames)
+        spoken, sung = sigmoid(frames.speech - rap), sigmoid(frames.singing + rap)
         reach = to_frames(self.song_reach)
         sung_nearby, spoken_nearby = moving_sum(sung, reach), moving_sum(spoken, reach)
         # The added second keeps a lone doubtful syllable from counting as a song.
         sung_share = sung_nearby / (sung_nearby + spoken_nearby + FRAME_RATE)
-        log_odds = moving_sum(frames.speech, 1) / 3 - self.song_penalty * np.clip(
+        log_odds = moving_sum(frames.speech - rap, 1) / 3 - self.song_penalty * np.clip(
             2.5 * sung_share - 0.75, 0, 1
         )
         speech = close_gaps(log_odds > self.speech_threshold, LONGEST_PAUSE * FRAME_RATE)
@@ -55,6 +58,13 @@ class Segmenter:
             if log_odds[start:stop].mean() < self.weakest_speech:
                 speech[start:stop] = False
         return speech
+
+    def _rap(self, frames: Frames) -> Floats:
+        """Dialogue over a beat has pauses, and unbroken talk seldom has a loud beat."""
+        reach = to_frames(self.song_reach)
+        voiced = moving_sum(sigmoid(frames.speech) + sigmoid(frames.singing), reach) / (2 * reach)
+        unbroken = np.clip((voiced - 0.7) / 0.2, 0, 1)
+        return self.rap_penalty * unbroken * sigmoid(frames.column("repetition"))
 
     def _turns(self, frames: Frames, start: int, stop: int) -> list[tuple[int, int]]:
         """Splits a stretch where the voice changes gender: Viterbi search over two states."""
@@ -85,7 +95,7 @@ class Segmenter:
         return Segment(start / FRAME_RATE, stop / FRAME_RATE, label, round(float(confidence), 4))
 
     def _sung(self, frames: Frames, speech: Mask) -> list[Segment]:
-        sung = sigmoid(frames.singing)
+        sung = sigmoid(frames.singing + self._rap(frames))
         singing = close_gaps(moving_sum(sung, 5) / 11 > 0.5, FRAME_RATE) & ~speech
         return [
             Segment(

@@ -56,7 +56,7 @@ def adapt(
     Training(RECIPE, best_device(), after_round=after_round).fit(heads, draw, _tethered_loss)
     head, default = heads.adapted, heads.default.state_dict()
     head.load_state_dict({n: w.lerp(default[n], KEPT) for n, w in head.state_dict().items()})
-    save_system(head, DEFAULT.segmenter, out)
+    save_system(head, DEFAULT.file, out)
     return System(out.stem, out)
 
 
@@ -77,6 +77,8 @@ class _SideBySide(nn.Module):
         super().__init__()
         self.adapted = Head.load(DEFAULT.weights)
         self.default = Head.load(DEFAULT.weights).requires_grad_(False)
+        assert self.adapted.age
+        self.adapted.age.requires_grad_(False)  # few label sets tell children from women
 
     def forward(self, features: Tensor) -> Tensor:
         return torch.stack([self.adapted(features), self.default.eval()(features)])
@@ -117,5 +119,6 @@ def _filled_in(excerpt: Excerpt) -> Excerpt:
     truth[(truth == Truth.UNKNOWN) & (heard.speech > 2)] = Truth.SPEECH
     truth[(truth == Truth.NONE) & (heard.singing > 0)] = Truth.SINGING
     ungendered = (truth == Truth.SPEECH) & (heard.speech > 0) & (abs(heard.female) > 2)
+    ungendered &= heard.child < 0
     truth[ungendered] = np.where(heard.female > 0, Truth.FEMALE, Truth.MALE)[ungendered]
     return replace(excerpt, truth=truth)

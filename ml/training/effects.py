@@ -4,6 +4,7 @@ import numpy as np
 import scipy.signal
 import soxr
 from numpy.random import Generator
+from scipy.ndimage import uniform_filter1d
 
 from ml.arrays import Floats
 from ml.clock import SAMPLE_RATE, to_samples
@@ -58,7 +59,7 @@ def reverberate(samples: Floats, rng: Generator, longest: float = 1.2) -> Floats
     noise = scipy.signal.lfilter([1], [1, -rng.uniform(0, 0.7)], rng.standard_normal(length))
     response = noise * np.exp(-6.9 * np.arange(length) / length)
     response[: rng.integers(30, 500)] = 0
-    response *= gain(rng.uniform(-18, 3)) / np.sqrt(np.sum(response**2))
+    response *= gain(rng.uniform(-18, 6)) / np.sqrt(np.sum(response**2))
     response[0] = 1
     if rng.random() < 0.15:  # a slap echo
         response[rng.integers(length // 3, length)] += rng.uniform(0.1, 0.4)
@@ -70,6 +71,14 @@ def reverberate(samples: Floats, rng: Generator, longest: float = 1.2) -> Floats
 def overdrive(samples: Floats, rng: Generator) -> Floats:
     ceiling = np.abs(samples).max() * rng.uniform(0.08, 0.6) + 1e-7
     return np.asarray(np.tanh(samples / ceiling) * ceiling, np.float32)
+
+
+def compress(samples: Floats, rng: Generator) -> Floats:
+    """Quiet syllables and breaths come up, as they do in nearly every mix."""
+    power = uniform_filter1d(np.square(samples), int(rng.integers(400, 2400)))
+    floor = power.max() * 10 ** -rng.uniform(1.5, 3) + 1e-12
+    evened = samples * np.maximum(power, floor) ** -rng.uniform(0.12, 0.35)
+    return np.asarray(evened * (rms(samples) / rms(evened)), np.float32)
 
 
 def hiss(length: int, rng: Generator) -> Floats:

@@ -17,7 +17,6 @@ from torch import Tensor, nn
 
 from ml.arrays import Floats, Integers
 from ml.hashes import source_digest
-from ml.speech.segmenter import Segmenter
 from ml.speech.system_file import SystemFile
 
 Example = tuple[Floats, Integers]  # a scene's inputs and their labels
@@ -119,9 +118,9 @@ class Training:
             unfinished.replace(self.checkpoint)
 
 
-def save_system(module: nn.Module, segmenter: Segmenter, path: Path) -> None:
+def save_system(module: nn.Module, file: SystemFile, path: Path) -> None:
     weights = {name: values.half().contiguous() for name, values in module.state_dict().items()}
-    save_file(weights, path, metadata=SystemFile(segmenter).metadata())
+    save_file(weights, path, metadata=file.metadata())
 
 
 def _schedule(progress: float) -> float:

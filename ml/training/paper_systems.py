@@ -22,6 +22,7 @@ from ml.baselines.transfer import Embedder, EncoderEmbedder, TransferGender
 from ml.baselines.vggish import VGGish
 from ml.hashes import sha256_of
 from ml.speech.spectrum import WINDOW_FRAMES, WINDOW_SAMPLES
+from ml.speech.system_file import SystemFile
 from ml.training.conversations import dialogue, reference
 from ml.training.corpus import Corpus
 from ml.training.excerpts import draw_window, excerpts_of
@@ -73,7 +74,7 @@ class Trainer:
             else self._source(diverse=True)
         )
         detector = train_detector(source, self._training("blstm", recipe, source))
-        save_system(PaperModel(detector, gender), MASKING, out)
+        save_system(PaperModel(detector, gender), SystemFile(MASKING), out)
         self.report(f"Wrote {out}")
 
     def _source(self, diverse: bool) -> Source:

@@ -8,10 +8,13 @@ from ml.clock import SAMPLE_RATE, SAMPLES_PER_FRAME, to_frames, to_samples
 from ml.segments import LONGEST_PAUSE
 from ml.speech.spectrum import WINDOW_FRAMES, WINDOW_SAMPLES
 from ml.training import effects
+from ml.training.beats import beat
 from ml.training.corpus import Recording
 from ml.training.effects import gain, rms
 from ml.training.ingredients import Ingredients
 from ml.training.truth import Truth
+
+KINDS = {"dialogue": 0.53, "action": 0.14, "song": 0.17, "both": 0.06, "wordless": 0.1}
 
 
 class Scene:
@@ -23,9 +26,7 @@ class Scene:
         self.samples: Floats = np.zeros(WINDOW_SAMPLES, np.float32)
         self.truth: Integers = np.zeros(WINDOW_FRAMES, np.int64)
 
-        kind = rng.choice(
-            ["dialogue", "action", "song", "both", "wordless"], p=(0.53, 0.13, 0.16, 0.06, 0.12)
-        )
+        kind = rng.choice(list(KINDS), p=list(KINDS.values()))
         if kind == "dialogue":
             self._dialogue(0, WINDOW_FRAMES)
             self._background(rng.uniform(-16, 7) if self._chance(0.7) else rng.uniform(-40, -16))
@@ -53,24 +54,20 @@ class Scene:
         rng = self._rng
         voices = np.zeros(WINDOW_SAMPLES, np.float32)
         spoken = np.zeros(WINDOW_FRAMES, np.int64)
-        usual_pause = to_frames(float(rng.choice([0.2, 0.6, 1.5, 5], p=(0.25, 0.35, 0.25, 0.15))))
+        usual_pause = to_frames(
+            float(rng.choice([0.08, 0.25, 0.6, 1.5, 5], p=(0.14, 0.2, 0.3, 0.23, 0.13)))
+        )
         if action:
             usual_pause = to_frames(rng.uniform(1, 4))
         frame = start + int(rng.exponential(usual_pause)) - (0 if start else to_frames(1))
-        clip = None
+        speaker = None
         while frame < stop:
-            if clip is None or self._chance(0.85):
-                pools = (
-                    self._from.restyled_speech
-                    if self._chance(0.7 if action else 0.27)
-                    else self._from.speech
-                )
-                calls = self._from.calls.clips and self._chance(0.12 if action else 0.02)
-                clip = (self._from.calls if calls else pools[self._gender()]).draw(rng)
+            if speaker is None or self._chance(0.8):
+                speaker = self._speaker(action)
+            clip, label, speed = speaker
             seconds = rng.uniform(0.3, 1.2) if action or self._chance(0.25) else rng.uniform(1.1, 7)
-            line, active = self._line(clip, min(to_frames(seconds), max(8, stop - frame)))
+            line, active = self._line(clip, min(to_frames(seconds), max(8, stop - frame)), speed)
             _add(voices, line * gain(rng.normal(0, 3.5)), frame * SAMPLES_PER_FRAME)
-            label = Truth[clip.facts.get("gender", "speech").upper()]
             for at in np.flatnonzero(active) + frame:
                 if 0 <= at < WINDOW_FRAMES:
                     spoken[at] = label if spoken[at] in (Truth.NONE, label) else Truth.SPEECH
@@ -82,12 +79,32 @@ class Scene:
                 middle = (pause_start + pause_stop) // 2
                 spoken[pause_start:middle] = spoken[pause_start - 1]
                 spoken[middle:pause_stop] = spoken[pause_stop]
+        if self._chance(0.3):
+            voices = effects.compress(voices, rng)
         self.samples += (
             effects.reverberate(voices, rng, 2 if action else 1.2) if self._chance(0.45) else voices
         )
         self.truth = np.where(spoken, spoken, self.truth)
 
-    def _line(self, clip: Recording, frames: int) -> tuple[Floats, Mask]:
+    def _speaker(self, action: bool) -> tuple[Recording, Truth, float]:
+        """A recording, its label, and the speed to play it at."""
+        rng, pools = self._rng, self._from
+        speed = rng.uniform(0.93, 1.07) if self._chance(0.7) else 1
+        if pools.calls.clips and self._chance(0.18 if action else 0.02):
+            return pools.calls.draw(rng), Truth.SPEECH, speed
+        if pools.words and self._chance(0.1 if action else 0.05):
+            return pools.words.draw(rng), Truth.SPEECH, speed
+        if pools.children and self._chance(0.08):
+            # The children are all from one corpus, whose sound must not come to mean "child".
+            if self._chance(0.25):
+                return pools.speech["female"].draw(rng), Truth.CHILD, rng.uniform(1.25, 1.4)
+            return pools.children.draw(rng), Truth.CHILD, speed * rng.uniform(1, 1.06)
+        gender = self._gender()
+        restyled = pools.restyled_speech and self._chance(0.45 if action else 0.22)
+        by_gender = pools.restyled_speech if restyled else pools.speech
+        return by_gender[gender].draw(rng), Truth[gender.upper()], speed
+
+    def _line(self, clip: Recording, frames: int, speed: float) -> tuple[Floats, Mask]:
         """About so many frames of the clip, at unit level, with the frames that hold the voice."""
         rng = self._rng
         start, stop = cut_at_pauses(clip, frames, rng)
@@ -95,8 +112,7 @@ class Scene:
             np.float32
         )
         active = clip.active[start:stop]
-        if self._chance(0.6):
-            speed = rng.uniform(0.94, 1.06)
+        if speed != 1:
             samples = effects.at_speed(samples, speed)
             active = active[(np.arange(int(len(active) / speed)) * speed).astype(int)]
         if self._chance(0.7):
@@ -105,42 +121,81 @@ class Scene:
             samples = effects.overdrive(samples, rng)
         if self._chance(0.06):
             samples = effects.band_limit(samples, rng)
-        return faded(samples) * (np.sqrt(max(active.mean(), 0.2)) / rms(samples)), active
+        return faded(samples) * (
+            np.sqrt(max(active.sum() / max(len(active), 1), 0.2)) / rms(samples)
+        ), active
 
     def _song(self, start: int, stop: int, decibels: float) -> None:
-        rng = self._rng
-        length = (stop - start) * SAMPLES_PER_FRAME
-        accompanied = self._chance(0.8)
-        if not self._from.vocoded_songs or self._chance(0.4):
-            clip = self._from.singing.draw(rng)
-            speed = np.exp(rng.uniform(-0.3, 0.35))
-            offset = int(rng.integers(len(clip.active)))
-            source = offset + (np.arange(stop - start + 1) * speed).astype(int)
-            looped = clip.samples[: len(clip.active) * SAMPLES_PER_FRAME]
-            played = excerpt(looped, offset * SAMPLES_PER_FRAME, int(length * speed) + 99)
-            voice = effects.at_speed(played, speed)[:length]
-            voice /= rms(voice)
-            truth = clip.active[source[:-1] % len(clip.active)] * Truth.SINGING
-            if clip.facts["category"] == "song":
-                truth, accompanied = np.full(stop - start, Truth.SONG), self._chance(0.3)
+        rng, pools = self._rng, self._from
+        if pools.raps and self._chance(0.25):
+            song, truth = self._rap(stop - start)
+        elif pools.vocoded_songs and self._chance(0.55):
+            song, truth = self._vocoded_song(stop - start)
         else:
-            voice, truth = np.zeros(length, np.float32), np.zeros(stop - start, np.int64)
-            pool = self._from.vocoded_songs[self._gender()]
-            frame = int(rng.exponential(12)) - 20
-            while frame < stop - start:
-                line, active = self._line(pool.draw(rng), to_frames(rng.uniform(2, 8)))
-                _add(voice, line, frame * SAMPLES_PER_FRAME)
-                _add(truth, active * Truth.SINGING, frame)
-                frame += len(active) + int(rng.exponential(14))
-        if self._chance(0.6):
-            voice = effects.reverberate(voice, rng, longest=2.5)
-        if accompanied:
-            voice += self._music(length) * gain(rng.uniform(-14, 5))
-        song = effects.equalise(voice, rng, 6) * gain(decibels)
+            song, truth = self._real_song(stop - start)
+        song = effects.equalise(song, rng, 6) * gain(decibels)
         _add(self.samples, faded(song), start * SAMPLES_PER_FRAME)
         self.truth[start:stop] = truth
         if self._chance(0.2):
             self._background(decibels + rng.uniform(-25, -5))
+
+    def _real_song(self, frames: int) -> tuple[Floats, Integers]:
+        rng, length = self._rng, frames * SAMPLES_PER_FRAME
+        clip = self._from.singing.draw(rng)
+        speed = np.exp(rng.uniform(-0.3, 0.35))
+        offset = int(rng.integers(len(clip.active)))
+        looped = clip.samples[: len(clip.active) * SAMPLES_PER_FRAME]
+        played = excerpt(looped, offset * SAMPLES_PER_FRAME, int(length * speed) + 99)
+        voice = effects.at_speed(played, speed)[:length]
+        voice /= rms(voice)
+        if clip.facts["category"] == "song":
+            return self._produced(voice, accompanied=0.3), np.full(frames, Truth.SONG)
+        source = offset + (np.arange(frames) * speed).astype(int)
+        return self._produced(voice), clip.active[source % len(clip.active)] * Truth.SINGING
+
+    def _vocoded_song(self, frames: int) -> tuple[Floats, Integers]:
+        rng = self._rng
+        voice, truth = np.zeros(frames * SAMPLES_PER_FRAME, np.float32), np.zeros(frames, np.int64)
+        pool = self._from.vocoded_songs[self._gender()]
+        frame = int(rng.exponential(12)) - 20
+        while frame < frames:
+            speed = rng.uniform(0.9, 1.1)
+            line, active = self._line(pool.draw(rng), to_frames(rng.uniform(2, 8)), speed)
+            _add(voice, line, frame * SAMPLES_PER_FRAME)
+            _add(truth, active * Truth.SINGING, frame)
+            frame += len(active) + int(rng.exponential(14))
+        return self._produced(voice), truth
+
+    def _produced(self, voice: Floats, accompanied: float = 0.8) -> Floats:
+        rng = self._rng
+        if self._chance(0.5):
+            voice = effects.compress(voice, rng)
+        if self._chance(0.6):
+            voice = effects.reverberate(voice, rng, longest=2.5)
+        if self._chance(accompanied):
+            voice += self._music(len(voice), beats=0.3) * gain(rng.uniform(-14, 5))
+        return voice
+
+    def _rap(self, frames: int) -> tuple[Floats, Integers]:
+        """Dialogue is laid over the same beats, so only keeping time with them tells rap."""
+        rng, raps = self._rng, self._from.raps
+        gender, sixteenth = list(raps)[rng.integers(len(raps))]
+        speed, step = rng.uniform(0.93, 1.1), to_samples(sixteenth)
+        length = frames * SAMPLES_PER_FRAME
+        voice = np.zeros(int(length * speed) + SAMPLE_RATE + 99, np.float32)
+        at = -step * int(rng.integers(8))
+        while at < len(voice):
+            line = raps[gender, sixteenth].draw(rng).samples.astype(np.float32)
+            _add(voice, faded(line) / rms(line), at)
+            at += step * (round(len(line) / step) + int(rng.choice([-1, -1, 0, 0, 1, 2, 4])))
+        voice = effects.compress(effects.equalise(voice, rng), rng)
+        if self._chance(0.3):  # doubled
+            voice += rng.uniform(0.3, 0.8) * np.roll(voice, rng.integers(150, 600))
+        if self._chance(0.4):
+            voice = effects.reverberate(voice, rng)
+        song = voice + self._beat(len(voice), sixteenth) * gain(rng.uniform(-7, 6))
+        played = effects.at_speed(song[rng.integers(SAMPLE_RATE) :], speed)[:length]
+        return played / rms(played), np.full(frames, Truth.SINGING)
 
     def _song_and_dialogue(self) -> None:
         rng = self._rng
@@ -167,8 +222,15 @@ class Scene:
                 _add(cries, cry * (gain(rng.uniform(-8, 12)) / rms(cry)), at * SAMPLES_PER_FRAME)
         self.samples += effects.reverberate(cries, rng) if self._chance(0.4) else cries
 
-    def _music(self, length: int) -> Floats:
+    def _beat(self, length: int, sixteenth: float) -> Floats:
+        assert self._from.drums
+        return beat(length, sixteenth, self._from.drums, self._music(length), self._rng)
+
+    def _music(self, length: int, beats: float = 0) -> Floats:
+        """`beats` is the chance of a synthetic beat in the place of a recording."""
         rng = self._rng
+        if self._from.drums and self._chance(beats):
+            return self._beat(length, rng.uniform(0.11, 0.22))
         piece = self._from.music.draw(rng).samples
         speed = np.exp(rng.uniform(-0.25, 0.3))
         played = excerpt(piece, int(rng.integers(len(piece))), int(length * speed) + 99)
@@ -181,7 +243,7 @@ class Scene:
         rng = self._rng
         bed = np.zeros(WINDOW_SAMPLES, np.float32)
         if self._chance(0.7):
-            bed += self._music(WINDOW_SAMPLES)
+            bed += self._music(WINDOW_SAMPLES, beats=0.2)
         if self._chance(0.35):
             ambience = effects.at_speed(
                 self._from.ambience.draw(rng).samples, np.exp(rng.normal(0, 0.2))

@@ -7,11 +7,12 @@ from enum import IntEnum
 import numpy as np
 import torch
 from torch import Tensor
+from torch.nn.functional import logsigmoid
 
 from ml.arrays import Integers
 from ml.clock import FRAME_RATE
 from ml.segments import Label, Segment
-from ml.speech.network import FEMALE, MALE, NONE, SINGING
+from ml.speech.network import CHILD, FEMALE, MALE, NONE, SINGING
 from ml.timeline import CODES, label_codes
 
 WRONG_GENDER_LABELS = 0.015  # Common Voice's are self-declared
@@ -25,14 +26,16 @@ class Truth(IntEnum):
     SONG = 4  # a real song: sung at times, never spoken
     SPEECH = 5  # of unknown gender, or a woman and a man at once
     UNKNOWN = 6
+    CHILD = 7
 
 
-SPOKEN = (Truth.FEMALE, Truth.MALE, Truth.SPEECH)
+SPOKEN = (Truth.FEMALE, Truth.MALE, Truth.CHILD, Truth.SPEECH)
 
 _BY_LABEL = {
     Label.NONE: Truth.NONE,
     Label.FEMALE: Truth.FEMALE,
     Label.MALE: Truth.MALE,
+    Label.CHILD: Truth.CHILD,
     Label.SINGING: Truth.SINGING,
     Label.IGNORE: Truth.UNKNOWN,
 }
@@ -44,7 +47,7 @@ def truth_of(labels: Sequence[Segment], start: float, frames: int) -> Integers:
 
 
 def head_loss(scores: Tensor, truth: Tensor) -> Tensor:
-    log_p = scores.log_softmax(dim=-1)
+    log_p = scores[..., :CHILD].log_softmax(dim=-1)
     right, wrong = math.log(1 - WRONG_GENDER_LABELS), math.log(WRONG_GENDER_LABELS)
     none, female, male, singing = (log_p[..., index] for index in (NONE, FEMALE, MALE, SINGING))
     likelihoods = {
@@ -56,9 +59,13 @@ def head_loss(scores: Tensor, truth: Tensor) -> Tensor:
         Truth.SONG: 0.8 * torch.logaddexp(none, singing) + 0.2 * singing,
         Truth.SPEECH: torch.logaddexp(female, male),
         Truth.UNKNOWN: torch.zeros_like(none),
+        Truth.CHILD: torch.logaddexp(female, male),
     }
     by_truth = torch.stack([likelihoods[label] for label in Truth], dim=-1)
     likelihood = by_truth.gather(-1, truth[..., None])[..., 0]
     # Gender counts twice: most other error lies at the edges of speech, where labels are rough.
     gendered = (truth == Truth.FEMALE) | (truth == Truth.MALE)
-    return -(likelihood + gendered * (likelihood - likelihoods[Truth.SPEECH])).mean()
+    gender = gendered * (likelihood - likelihoods[Truth.SPEECH])
+    child = scores[..., CHILD]
+    age = gendered * logsigmoid(-child) + (truth == Truth.CHILD) * logsigmoid(child)
+    return -(likelihood + gender + age).mean()

@@ -1,4 +1,4 @@
-"""Turns read speech into song, shouts and whispers with the WORLD vocoder.
+"""Turns read speech into song, rap, shouts and whispers with the WORLD vocoder.
 
 Real recordings of these are scarce. Vocoded speech stays labelled as speech, so the vocoder's
 own sound tells the model nothing.
@@ -6,6 +6,7 @@ own sound tells the model nothing.
 
 import itertools
 from dataclasses import dataclass, replace
+from functools import partial
 
 import numpy as np
 import pyworld
@@ -20,6 +21,7 @@ from ml.training.corpus import Recording
 
 STEPS_PER_SECOND = 100
 STEPS_PER_FRAME = STEPS_PER_SECOND // FRAME_RATE
+SIXTEENTHS = (0.14, 0.16, 0.18, 0.21)  # s, in rap of 107 to 71 beats a minute
 SCALES = ((0, 2, 4, 5, 7, 9, 11), (0, 2, 3, 5, 7, 8, 10), (0, 2, 4, 7, 9), (0, 3, 5, 7, 10))
 
 
@@ -76,7 +78,7 @@ class Voice:
 
 
 def restyle_all(clips: list[Recording], seed: int) -> list[Recording]:
-    """New takes of each clip; `facts["style"]` is sung, shouted, whispered or lively."""
+    """New takes of each clip; `facts["style"]` is sung, rapped, shouted, whispered or lively."""
     takes = Parallel(n_jobs=-1)(delayed(_restyle)(c, (seed, i)) for i, c in enumerate(clips))
     return [take for group in takes for take in group]
 
@@ -86,18 +88,17 @@ def _restyle(clip: Recording, seed: tuple[int, int]) -> list[Recording]:
     voice = Voice.of(clip)
     if np.count_nonzero(voice.pitch[voice.active]) < 0.6 * STEPS_PER_SECOND:
         return []
-    styles = {"sung": sing, "shouted": shout, "whispered": whisper, "lively": enliven}
-    # Actors are few and their voices are the most like a film's, so they get every style twice.
-    chosen = (
-        2 * list(styles) if clip.facts["emotion"] else rng.choice(list(styles), 2, replace=False)
-    )
+    sixteenth = float(rng.choice(SIXTEENTHS))
+    styles = {"sung": sing, "rapped": partial(rap, sixteenth=sixteenth)}
+    spoken = {"shouted": shout, "whispered": whisper, "lively": enliven}
+    styles |= {style: spoken[style] for style in rng.choice(list(spoken), 2, replace=False)}
     takes = []
-    for style in chosen:
-        changed = styles[style](voice, rng)
+    for style, restyle in styles.items():
+        changed = restyle(voice, rng)
         samples = _with_backing(changed, rng) if style == "sung" else changed.render()
         active = changed.active[STEPS_PER_FRAME // 2 :: STEPS_PER_FRAME]
         active = active[: len(samples) // SAMPLES_PER_FRAME]
-        facts = clip.facts | {"style": str(style)}
+        facts = clip.facts | {"style": str(style), "sixteenth": str(sixteenth)}
         takes.append(Recording(clip.name, samples.astype(np.float16), facts, active))
     return takes
 
@@ -157,6 +158,28 @@ def sing(voice: Voice, rng: Generator) -> Voice:
     evened = np.minimum((power.max() / power) ** rng.uniform(0, 0.6), 20)
     envelope = held.envelope * np.where(held.active, evened, 1)[:, None]
     return replace(held, pitch=pitch, envelope=envelope).brightened(rng.uniform(-2, 9))
+
+
+def rap(voice: Voice, rng: Generator, sixteenth: float) -> Voice:
+    """Each syllable's vowel starts on a sixteenth. Pauses go, and the pitch is high and level."""
+    step = sixteenth * STEPS_PER_SECOND
+    loudness, vowelness = voice.loudness(), voice.vowelness()
+    sounding = np.flatnonzero(voice.active)
+    onsets = [
+        start + int(np.argmax(vowelness[start:stop] >= vowelness[start:stop].max() / 2))
+        for start, stop in _syllables(loudness, voice.active)
+    ]
+    marks = np.unique([*np.searchsorted(sounding, onsets), len(sounding) - 1])
+    lengths = np.clip(np.round(np.diff(marks) / step / 1.15), 1, 3)
+    grid = step * np.cumsum([1, *lengths])
+    # One sixteenth comes first, for the consonant before the first vowel.
+    places = np.interp(np.arange(grid[-1]), [0, *grid], [0, *marks])
+    timed = voice.at(np.interp(places, np.arange(len(sounding)), sounding))
+    if not timed.pitch.any():
+        return timed
+    effort = rng.uniform(0, 1)
+    change = 7 * effort + rng.uniform(-0.6, 0.1) * _semitones_from_median(timed.pitch)
+    return replace(timed, pitch=timed.pitch * 2 ** (change / 12)).brightened(10 * effort)
 
 
 def _syllables(loudness: Floats, active: Mask) -> list[tuple[int, int]]:

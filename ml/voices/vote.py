@@ -23,7 +23,7 @@ class Vote:
     half_say: float = 2.0  # s of other lines that give a voice half its weight
     # A woman called a child leaves the share, so it takes a whole voice: this long, and this sure.
     child_seconds: float = 4.0
-    child_log_odds: float = 0.5
+    child_log_odds: float = 1.0
 
     def label(
         self, lines: Sequence[Segment], frames: Frames, segmenter: Segmenter

@@ -21,12 +21,14 @@ from ml.cue_labels import with_unknown
 from ml.cues import Cue
 from ml.errors import InputError
 from ml.fusion.settings import FusionSettings, Method
+from ml.media.decode import read_mono
 from ml.media.spans import read_spans
 from ml.media.tracks import FIRST_STREAM
 from ml.pipeline import analyse
 from ml.scoring.confusion import Confusion
 from ml.segments import Label, Segment
 from ml.speech.frames import Frames
+from ml.speech.system_file import SystemFile
 from ml.systems import HEBBAR, KUMAR, from_file
 from ml.training.conversations import frames_of
 from ml.training.loop import save_system
@@ -102,7 +104,7 @@ def test_vggish_equals_torchvggish_but_random_weights_are_refused(tmp_path):
 
     # A system carries its VGGish with it.
     model = PaperModel(Detector(), TransferGender(ours)).eval()
-    save_system(model, MASKING, tmp_path / "own.safetensors")
+    save_system(model, SystemFile(MASKING), tmp_path / "own.safetensors")
     window = scene()[:163_840]
     loaded = from_file(tmp_path / "own.safetensors").model(window)
     assert loaded == pytest.approx(model.run(window), abs=0.02)
@@ -152,10 +154,12 @@ def test_only_the_gaps_between_cues_are_not_speech():
 
 
 @pytest.mark.parametrize("seed", range(3))
-def test_spans_are_read_as_they_are_in_the_whole(seed):
+def test_spans_are_read_as_they_are_in_the_whole(seed, tmp_path):
+    # Lossless, since AAC fills some bands with noise that depends on where decoding began.
+    film = write_film(tmp_path / "scene.flac", [TrackToWrite(scene())])
     rng = np.random.default_rng(seed)
     starts = np.sort(rng.integers(0, 50, 8)).tolist()
     spans = [(start, start + int(rng.integers(1, 9))) for start in starts]
-    whole = np.pad(scene(), (0, 60 * 16_000))
-    for (start, end), samples in zip(spans, read_spans(SAMPLE, FIRST_STREAM, spans), strict=True):
+    whole = np.pad(read_mono(film), (0, 60 * 16_000))
+    for (start, end), samples in zip(spans, read_spans(film, FIRST_STREAM, spans), strict=True):
         assert np.array_equal(samples, whole[start * 16_000 : end * 16_000])

@@ -11,21 +11,24 @@ from hypothesis import strategies as st
 from hypothesis.extra.numpy import arrays
 
 from ml.arrays import sigmoid
-from ml.clock import SAMPLES_PER_FRAME
+from ml.clock import SAMPLES_PER_FRAME, to_samples
 from ml.errors import InputError
+from ml.media.decode import read_mono
 from ml.pipeline import analyse
 from ml.scoring.confusion import Confusion
 from ml.scoring.cues import CueScores
 from ml.segments import GENDERS, Label, Segment
 from ml.speech import runtime
 from ml.speech.frames import COLUMNS, Frames
-from ml.speech.network import Encoder, pretrained
+from ml.speech.network import Encoder, Head, pretrained
 from ml.speech.segmenter import Segmenter
 from ml.speech.spectrum import WINDOW_SAMPLES
 from ml.speech.system import DEFAULT
+from ml.speech.system_file import SystemFile
 from ml.speech.windows import WindowRunner
 from ml.training.conversations import frames_of
-from tests.sounds import TRUE_SHARE, TRUTH, scene, silence, voice
+from ml.training.loop import save_system
+from tests.sounds import TRUE_SHARE, TRUTH, noise, scene, silence, voice
 from tests.strategies import settings
 
 F, M = Label.FEMALE, Label.MALE
@@ -125,6 +128,53 @@ def test_segments_are_orderly_whatever_the_frames(log_odds):
     segments = DEFAULT.segmenter.segments(frames)
     assert all(0 <= s.start < s.end <= frames.duration and 0 <= s.confidence <= 1 for s in segments)
     assert all(a.end <= b.start for a, b in pairwise(segments))
+
+
+def test_a_loop_is_told_from_the_same_sounds_at_random_times():
+    def repetition(times):
+        sound = noise(WINDOW_SAMPLES, 0.001)
+        for number, time in enumerate(times):
+            sound[to_samples(time) :][:800] += noise(800, 0.2, seed=number % 4)
+        return Frames(DEFAULT.window_model()(sound)).column("repetition")
+
+    assert (repetition(np.arange(0, 10, 0.3)) > 3).all()
+    assert (repetition(np.random.default_rng(0).uniform(0, 10, 34)) < 0).all()
+
+
+@pytest.mark.parametrize(
+    ("repetition", "pauses", "label"), [(8, 0, Label.SINGING), (8, 40, F), (-8, 0, F)]
+)
+def test_doubtful_speech_is_rap_only_when_unbroken_and_over_a_loop(repetition, pauses, label):
+    frames = Frames.named(
+        np.tile([1.0, -1, 4, repetition], (1500, 1)), ("speech", "singing", "female", "repetition")
+    )
+    frames.log_odds[np.arange(1500) % 100 < pauses, :2] = -10
+    found = DEFAULT.segmenter.segments(frames)
+    assert {s.label for s in found if s.start < 50 and s.end > 10} == {label}
+
+
+def test_a_head_without_the_branch_for_age_hears_the_rest_alike(tmp_path):
+    head = Head.load(DEFAULT.weights)
+    head.age = None
+    save_system(head, SystemFile(Segmenter()), tmp_path / "older.safetensors")
+    older, newer = (
+        runtime.from_module(pretrained(path), "cpu")(scene()[:WINDOW_SAMPLES])
+        for path in (tmp_path / "older.safetensors", DEFAULT.weights)
+    )
+    np.testing.assert_array_equal(older, newer[:, :3])
+
+
+def test_children_are_told_from_women_who_were_recorded_alike(corpus):
+    with (corpus / "audio" / "speech" / "manifest.csv").open() as file:
+        rows = [r for r in csv.DictReader(file) if r["split"] == "dev" and "ocean" in r["path"]]
+
+    def child_log_odds(chosen):
+        lines = [read_mono(corpus / "audio" / "speech" / row["path"]) for row in chosen[::10]]
+        frames = frames_of(np.concatenate(lines), DEFAULT)
+        return frames.child[frames.speech > 0].mean()
+
+    assert child_log_odds([r for r in rows if float(r["age"]) <= 12]) > 0
+    assert child_log_odds([r for r in rows if float(r["age"]) >= 18 and r["gender"] == F]) < -1
 
 
 def test_short_pauses_are_speech_and_a_flicker_of_gender_is_not_a_turn():

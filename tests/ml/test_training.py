@@ -7,11 +7,13 @@ import torch
 from ml.baselines.transfer import EncoderEmbedder
 from ml.segments import Label, Segment
 from ml.speech.graphs import load_network
+from ml.speech.network import Head
 from ml.speech.spectrum import WINDOW_FRAMES, WINDOW_SAMPLES
+from ml.speech.system import DEFAULT
 from ml.training import paper_systems
 from ml.training.calibration import are_right
 from ml.training.corpus import Recording, voice_activity
-from ml.training.default_system import train_head
+from ml.training.default_system import fine_tune, train_head
 from ml.training.ingredients import Ingredients, Pool
 from ml.training.loop import Recipe, Training
 from ml.training.scenes import Scene
@@ -29,13 +31,20 @@ def clip_of(gender, name="read/1"):
 def ingredients():
     voices = {gender: Pool([clip_of(gender)]) for gender in ("female", "male")}
     hiss = Pool([Recording("hiss", noise(80_000, 0.1))])
+    man = voices["male"]
     return Ingredients(
-        voices, voices, voices, voices["male"], voices["male"], hiss, hiss, hiss, hiss
+        *(voices, man, man, hiss, hiss, hiss, hiss),
+        restyled_speech=voices,
+        vocoded_songs=voices,
+        raps={("male", 0.16): man},
+        children=voices["female"],
+        words=man,
+        drums=hiss,
     )
 
 
 def test_scenes_are_sound_and_hold_every_kind_of_label(ingredients):
-    scenes = [Scene(ingredients, np.random.default_rng(seed)) for seed in range(60)]
+    scenes = [Scene(ingredients, np.random.default_rng(seed)) for seed in range(80)]
     assert all(
         s.samples.shape == (WINDOW_SAMPLES,) and np.isfinite(s.samples).all() for s in scenes
     )
@@ -51,6 +60,14 @@ def test_a_source_is_as_likely_for_women_as_for_men():
     assert women == pytest.approx(men, abs=0.04)
 
 
+def test_a_corpus_of_few_sentences_is_capped():
+    read = [clip_of(gender, f"read/{gender}") for gender in ("female", "male")]
+    acted = [clip_of("female", f"acted/{number}") for number in range(40)]
+    acted = [replace(clip, facts=clip.facts | {"emotion": "anger"}) for clip in acted]
+    pool, rng = Pool.of_speakers(read + acted, "female"), np.random.default_rng(0)
+    assert 0.15 < np.mean([pool.draw(rng).source == "acted" for _ in range(2000)]) < 0.26
+
+
 def test_the_head_learns_what_it_is_shown(ingredients):
     recipe = Recipe(rounds=1, scenes_per_round=8, passes=12, batch_size=4, learning_rate=2.5e-3)
     head = train_head(ingredients, Training(recipe))
@@ -58,6 +75,16 @@ def test_the_head_learns_what_it_is_shown(ingredients):
     truth = torch.from_numpy(seen.truth)[None]
     scores = head(torch.tensor(load_network(None)(seen.samples))[None])
     assert head_loss(scores, truth) < head_loss(torch.zeros_like(scores), truth) / 2
+
+
+def test_fine_tuning_starts_from_the_given_head(ingredients):
+    start = Head.load(DEFAULT.weights)
+    start.age = None
+    recipe = Recipe(rounds=1, scenes_per_round=2, passes=1, batch_size=1, learning_rate=1e-5)
+    tuned = fine_tune(start, ingredients, Training(recipe)).state_dict()
+    kept = {name: weights for name, weights in tuned.items() if not name.startswith("age.")}
+    torch.testing.assert_close(kept, dict(start.state_dict()), atol=1e-4, rtol=0)
+    assert len(kept) < len(tuned)
 
 
 def test_a_checkpoint_resumes_only_its_own_recipe_and_data(tmp_path):

@@ -7,10 +7,11 @@ from typing import Any
 from django.conf import settings
 from django.core.management import BaseCommand, CommandError
 
+from ml.baselines.system import PaperSystem
 from ml.errors import InputError
 from ml.speech.graphs import best_device
 from ml.speech.system import DEFAULT
-from ml.systems import HEBBAR, SYSTEMS
+from ml.systems import HEBBAR, SYSTEMS, from_file
 from ml.training import default_system, paper_systems
 from ml.training.corpus import Corpus
 from ml.training.labelled_films import films_in
@@ -32,6 +33,9 @@ class Command(BaseCommand):
         parser.add_argument("--rounds", type=int, help="of the default head, or of the BLSTM")
         parser.add_argument("--device", default=best_device())
         parser.add_argument(
+            "--from", type=Path, metavar="FILE", help="default system: fine-tune these weights"
+        )
+        parser.add_argument(
             "--films",
             type=Path,
             metavar="DIR",
@@ -45,17 +49,23 @@ class Command(BaseCommand):
         films, vggish, device = options["films"], options["vggish"], options["device"]
         if (films and system == DEFAULT.name) or (vggish and system != HEBBAR.name):
             raise CommandError(f"--films is for the papers' systems, --vggish for {HEBBAR.name}.")
+        first = options["from"]
+        if first and system != DEFAULT.name:
+            raise CommandError("--from is for the default system.")
         if (films or vggish) and not out:
             raise CommandError("Give --out, as this would no longer be the shipped system.")
         out = out or SYSTEMS[system].weights
         if not out.parent.is_dir():
             raise CommandError(f"There is no folder {out.parent}.")
-        recipe = default_system.RECIPE if system == DEFAULT.name else paper_systems.DETECTOR
+        recipe = default_system.FINE_TUNING if first else default_system.RECIPE
+        recipe = recipe if system == DEFAULT.name else paper_systems.DETECTOR
         recipe = replace(recipe, seed=options["seed"], rounds=options["rounds"] or recipe.rounds)
         try:
+            if first and isinstance(from_file(first), PaperSystem):
+                raise InputError(f"{first} is one of the papers' systems, not the default.")
             corpus = Corpus(options["corpus"], options["work"])
             if system == DEFAULT.name:
-                default_system.train(corpus, recipe, device, out, self._report)
+                default_system.train(corpus, recipe, device, out, self._report, first)
             else:
                 own_films = films_in(films) if films else ()  # before the slow parts
                 trainer = paper_systems.Trainer(corpus, device, self._report, recipe)
