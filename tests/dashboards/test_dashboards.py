@@ -135,9 +135,8 @@ def test_collections_flags_and_comparing(browser_client, films):
     assert len(marks_of(compared)) == 3
     for film, minutes in zip(films, (97, 104, 130), strict=False):
         Movie.objects.filter(pk=film.pk).update(stated_minutes=minutes)
-    assert browser_client.get("/?flag=length").context["films"] == [
-        (films[2], ["Length unlike the sheet's"])
-    ]
+    ((film, (flag,)),) = browser_client.get("/?flag=length").context["films"]
+    assert (film, flag.name) == (films[2], "Length unlike the sheet's")
 
 
 def test_excluded_spans_leave_every_figure(browser_client, film, run_jobs):
