@@ -154,7 +154,7 @@ class _Visit:
         self._download("Browser: report", MANY, "/report")
         page.goto("/checks/new/")
         with timings.of("Browser: draw a spot check", MANY):
-            self._press("Draw the sample")
+            self._press("Start the spot check")
             page.wait_for_url("**/listen/")
         self._pages.append(page.url)
 

@@ -10,7 +10,7 @@ def test_a_spot_check_by_keyboard_gives_the_corrected_figure(page):
     expect(page.locator("#checked")).to_contain_text("Not checked")
     page.get_by_role("link", name="Do a spot check").click()
     page.get_by_label("Precision").select_option("0.1")
-    page.get_by_role("button", name="Draw the sample").click()
+    page.get_by_role("button", name="Start the spot check").click()
     page.wait_for_url("**/listen/")
     for _ in range(SpotCheck.objects.get().size):
         time = float(page.locator("#clip").get_attribute("data-time"))
