@@ -121,7 +121,7 @@ class _Maker:
         lines: list[Recording] = []
         while parts := [part for part in parts if part]:
             left = np.array([len(part) for part in parts])
-            count = min(len(parts), self._rng.integers(2, 5))
+            count = min(len(parts), int(self._rng.integers(2, 5)))
             present = self._rng.choice(len(parts), count, replace=False, p=left / left.sum())
             for actor in self._rng.choice(present, self._rng.integers(6, 25)):
                 if parts[actor]:

@@ -100,7 +100,7 @@ def _scene(ingredients: Ingredients, rng: Generator) -> Example:
     return scene.samples, scene.truth
 
 
-def _reading(pools: Sequence[Pool], rng: Generator) -> Example:
+def _reading(pools: list[Pool], rng: Generator) -> Example:
     lines, samples = dialogue([pools[rng.integers(2)].draw(rng) for _ in range(4)], rng, 0.1)
     padded = np.pad(samples, (0, WINDOW_SAMPLES))[:WINDOW_SAMPLES]
     return padded, truth_of(reference(lines), 0, WINDOW_FRAMES)

@@ -5,6 +5,7 @@ own sound tells the model nothing.
 """
 
 import itertools
+from collections.abc import Callable
 from dataclasses import dataclass, replace
 from functools import partial
 
@@ -72,8 +73,9 @@ class Voice:
         return np.asarray(gaussian_filter1d(np.sqrt(self.envelope[:, 10:200].sum(axis=1)), 1.5))
 
     def render(self) -> Floats:
-        parts = (np.ascontiguousarray(p) for p in (self.pitch, self.envelope, self.breathiness))
-        samples = pyworld.synthesize(*parts, SAMPLE_RATE, 1000 / STEPS_PER_SECOND)
+        parts = self.pitch, self.envelope, self.breathiness
+        pitch, envelope, breath = (np.ascontiguousarray(part, np.float64) for part in parts)
+        samples = pyworld.synthesize(pitch, envelope, breath, SAMPLE_RATE, 1000 / STEPS_PER_SECOND)
         return np.asarray(samples / (np.abs(samples).max() + 1e-9))
 
 
@@ -89,6 +91,7 @@ def _restyle(clip: Recording, seed: tuple[int, int]) -> list[Recording]:
     if np.count_nonzero(voice.pitch[voice.active]) < 0.6 * STEPS_PER_SECOND:
         return []
     sixteenth = float(rng.choice(SIXTEENTHS))
+    styles: dict[str, Callable[[Voice, Generator], Voice]]
     styles = {"sung": sing, "rapped": partial(rap, sixteenth=sixteenth)}
     spoken = {"shouted": shout, "whispered": whisper, "lively": enliven}
     styles |= {style: spoken[style] for style in rng.choice(list(spoken), 2, replace=False)}
