@@ -1,4 +1,4 @@
-"""senko 0.2.2 with its defaults for a CPU, in an environment of its own."""
+"""senko 0.2.2 with its defaults for a CPU, in an environment of its own. It needs a C++ compiler."""
 
 import json
 import os
@@ -13,6 +13,7 @@ from ml.scoring.voices import Turn
 
 _PYTHON = "3.11"  # it has no build for ours
 _NEEDS = ("senko==0.2.2", "torch==2.8.0")  # it calls torch.jit.load, which the latest lacks
+_FROM_SOURCE = "--no-binary=senko"  # its wheel crashes on processors without AVX-512
 _SCRIPT = """
 import json, sys, senko
 diarizer = senko.Diarizer(device="cpu", warmup=False)
@@ -31,7 +32,8 @@ class Senko:
         if not self._answers.exists():
             make = [find_uv_bin(), "venv", "--no-project", "--clear", "--seed", "--python", _PYTHON]
             subprocess.run([*make, self._home], check=True)
-            subprocess.run([self._python, "-m", "pip", "install", *_NEEDS], check=True)
+            install = [self._python, "-m", "pip", "install", _FROM_SOURCE, *_NEEDS]
+            subprocess.run(install, check=True)
             self._answers.mkdir()
 
     def turns(self, wavs: Sequence[Path]) -> list[list[Turn]]:

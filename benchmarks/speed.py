@@ -12,6 +12,7 @@ from benchmarks.peer import Peer
 from ml.speech.system import prepare_default
 
 FUSED = "2 h, three 5.1 tracks"
+PLAIN = "2 h, without voices"
 
 
 def main(bench: Bench) -> None:
@@ -19,12 +20,13 @@ def main(bench: Bench) -> None:
     out = bench.folder("speed")
     film = stereo_film(bench, 2 * 3600)
 
-    def ours(path: Path, runs: int = 3, **environment: str) -> tuple[float, float]:
-        command = [*MEDIAGENDER, "analyse", str(path), "--out", str(out)]
+    def ours(path: Path, *options: str, runs: int = 3, **environment: str) -> tuple[float, float]:
+        command = [*MEDIAGENDER, "analyse", str(path), "--out", str(out), *options]
         measured = [run_measured(command, os.environ | environment) for _ in range(runs)]
         return statistics.median(s for s, _ in measured), max(m for _, m in measured)
 
     runs = {
+        PLAIN: ours(film, "--no-voices"),
         "2 h": ours(film),
         "10 h": ours(stereo_film(bench, 10 * 3600, picture=False), runs=1),
         FUSED: ours(disc(bench, 2 * 3600, tracks=3), runs=1),
@@ -38,6 +40,7 @@ def main(bench: Bench) -> None:
         _, seconds, memory = Peer(bench.corpus.work).run([film])
         runs["2 h, inaSpeechSegmenter"] = seconds, memory
         bench.cost("Times the peer's speed", seconds / runs["2 h"][0], ">=", 20, ".1f")
+        bench.cost("The same, without voices", seconds / runs[PLAIN][0], ">=", 40, ".1f")
         bench.cost(
             f"{FUSED}: of the peer's time for one", runs[FUSED][0] / seconds, "<", 0.125, ".2f"
         )
@@ -47,5 +50,8 @@ def main(bench: Bench) -> None:
     summary = json.loads((out / f"{film.stem}.json").read_text())
     speech = (summary["female_seconds"] + summary["male_seconds"]) / summary["duration"]
     bench.target("Speech in the film", speech, ">=", 0.4, ".0%")
+    bench.cost(
+        "Time with voices, over that without", runs["2 h"][0] / runs[PLAIN][0], "<=", 2, ".2f"
+    )
     for name, limit in (("2 h", 1000), ("10 h", 1000), (FUSED, 1500)):
         bench.cost(f"Peak MB, {name}", runs[name][1], "<", limit, ".0f")
