@@ -35,7 +35,7 @@ class MadeUpBanks(CalibrationDataReader):
     def __init__(self) -> None:
         noise = np.random.default_rng(0).normal(size=(4, 4, 200, BANDS))
         shapes = [gaussian_filter(n, (0, *w)) for n, w in zip(noise, _SMOOTHING, strict=True)]
-        banks = 2 * sum(shape / shape.std() for shape in shapes).astype(np.float32)
+        banks = 2 * np.sum([shape / shape.std() for shape in shapes], axis=0).astype(np.float32)
         self._batches = iter([{"banks": banks}])
 
     def get_next(self) -> dict[str, Floats] | None:

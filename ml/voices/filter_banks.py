@@ -21,7 +21,8 @@ def _mel(hertz: Floats) -> Floats:
 
 def _triangles() -> Floats:
     """(FFT bins, BANDS)"""
-    edges, step = np.linspace(*_mel(np.array([_LOWEST, SAMPLE_RATE / 2])), BANDS + 2, retstep=True)
+    lowest, highest = _mel(np.array([_LOWEST, SAMPLE_RATE / 2]))
+    edges, step = np.linspace(lowest, highest, BANDS + 2, retstep=True)
     bins = _mel(scipy.fft.rfftfreq(_FFT_SIZE, 1 / SAMPLE_RATE))
     return np.maximum(0, 1 - np.abs(bins[:, None] - edges[1:-1]) / step).astype(np.float32)
 

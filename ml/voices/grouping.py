@@ -43,7 +43,7 @@ class Grouper:
         points = self._points(embeddings.vectors, weights, speakers=1)
         voices = self._first_groups(points, weights)
         parts = np.bincount(voices - NO_VOICE, weights) / weights.sum()
-        points = self._points(embeddings.vectors, weights, speakers=1 / (parts @ parts))
+        points = self._points(embeddings.vectors, weights, speakers=1 / float(parts @ parts))
         voices = self._first_groups(points, weights)
         for _ in range(2):
             voices = self._move(points, weights, spans, voices)
@@ -56,7 +56,7 @@ class Grouper:
         The mean of many speakers is short. Whatever it has beyond that length is the recording's.
         """
         mean = weights @ vectors / weights.sum()
-        usual = self.shared + self.own / float(speakers)
+        usual = self.shared + self.own / speakers
         points = vectors - mean * max(0, 1 - (usual / max(float(mean @ mean), 1e-6)) ** 0.5)
         return (
             points * (np.sqrt(1 + 1 / weights) / np.linalg.norm(points, axis=1).clip(1e-6))[:, None]

@@ -40,7 +40,8 @@ def linear(weights: Weights, norm: Weights | None = None) -> nn.Linear:
     """A convolution over time, as a product with its taps side by side."""
     matrix = weights["weight"].transpose(1, 2).flatten(1)
     scale, shift = norm.scale_and_shift() if norm else (torch.ones(1), weights.get("bias", 0.0))
-    layer = nn.Linear(*reversed(matrix.shape), bias=bool(shift.any()))
+    outputs, inputs = matrix.shape
+    layer = nn.Linear(inputs, outputs, bias=bool(shift.any()))
     layer.weight.data = matrix * scale[:, None]
     if layer.bias is not None:
         layer.bias.data = shift
