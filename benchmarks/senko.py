@@ -1,4 +1,4 @@
-"""senko 0.2.2 with its defaults for a CPU, in an environment of its own. It needs a C++ compiler."""
+"""senko 0.2.2 with its defaults for a CPU, in an environment of its own."""
 
 import json
 import os
