@@ -20,6 +20,7 @@ from tests.support.media_files import TrackToWrite, write_film
 
 LENGTH = to_samples(60)
 BACKGROUNDS = (-30, -15, -9, -3, 3)  # dB over the voice
+CROSSTALK = gain(-30)
 
 
 @dataclass(frozen=True)
@@ -110,6 +111,8 @@ def _packings(s: Stems, rng: Generator) -> Iterator[tuple[str, str, Sequence[Seq
     for name, second in (("a dub", s.dub + bed), ("another programme", s.other + wide)):
         yield f"Dual mono: {name}", "mono mono", [[film, second]]
         yield f"Two mono tracks: {name}", "mono mono", [[film], [second]]
+        leaky = [film + CROSSTALK * second, second + CROSSTALK * film]
+        yield f"Dual mono with crosstalk: {name}", "mono mono", [leaky]
     stereo, dubbed = [voices + left, voices + right], [s.dub + left, s.dub + right]
     described = [side + s.narrator for side in stereo]
     yield "Two pairs in a stream: a dub", "stereo stereo", [stereo + dubbed]
@@ -121,6 +124,8 @@ def _packings(s: Stems, rng: Generator) -> Iterator[tuple[str, str, Sequence[Seq
         ("5.1", six, "5.1"),
         ("5.1, with dialogue in all fronts", spread, "5.1"),
         ("5.1 in film order", [six[n] for n in (0, 2, 1, 4, 5, 3)], "5.1"),
+        ("5.0", six[:3] + six[4:], "5.0"),
+        ("5.0, with dialogue in all fronts", spread[:3] + spread[4:], "5.0"),
         ("5.1 and a dub in stereo", six + dubbed, "5.1 stereo"),
         ("a dub in stereo and 5.1", dubbed + six, "stereo 5.1"),
         ("three stereo pairs", [*stereo, *dubbed, s.other + back, s.other + rear], "stereo " * 3),

@@ -33,6 +33,7 @@ def _is_misread(result: Result) -> bool:
     info = reading.info
     return (
         original.track.index != result.original_track
+        or bool(original.track.leaks)
         or len(info.parts) > 1
         or (info.container in MPEG_FORMATS and original.coverage.missing > LONGEST_DROPOUT)
         or (not result.cut_short and breaks_off(path, info.container))

@@ -48,7 +48,7 @@ def store_analysis(
         VoiceEmbeddings.objects.create(analysis=analysis, data=detection.embeddings.to_bytes())
     rows = {row.as_track(): row for row in movie.tracks.all()}
     for new in (own.track for own in detection.tracks if own.track not in rows):
-        rows[new] = movie.tracks.create(**asdict(new))
+        rows[new] = movie.tracks.create(**new.to_dict())
     ChannelResult.objects.bulk_create(
         ChannelResult(
             analysis=analysis,

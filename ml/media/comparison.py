@@ -11,7 +11,8 @@ from functools import cached_property
 import numpy as np
 
 from ml.arrays import Floats, Mask, correlations, moving_sum
-from ml.clock import FRAME_RATE, SAMPLES_PER_FRAME
+from ml.clock import FRAME_RATE
+from ml.media.spectra import HOP, from_spectra, to_spectra
 
 # From samples to whether each of their frames holds speech.
 SpeechFinder = Callable[[Floats], Mask]
@@ -20,8 +21,6 @@ LOUDER = 4.0  # times the other's power, for a sound to be a signal's own
 OWN_SHARE = 0.1  # of an excerpt's power at some moment; less is not worth the model's time
 ENOUGH = FRAME_RATE  # frames; less speech proves nothing
 FIRST_LOOK = 2  # excerpts of each signal
-_HOP = SAMPLES_PER_FRAME
-_WINDOW = np.sqrt(np.hanning(2 * _HOP + 1)[:-1]).astype(np.float32)
 _SPEECH_BINS = slice(8, 320)  # 100 Hz to 4 kHz
 
 
@@ -48,9 +47,12 @@ class Signal:
     def speaks(self) -> bool:
         return bool(self.power and self.speech.sum() >= ENOUGH)
 
+    def power_during(self, frames: Mask) -> float:
+        return float(np.square(self.excerpts.reshape(-1, HOP)[frames]).mean())
+
     @property
     def is_bass(self) -> bool:
-        power = np.square(np.abs(_spectra(self.excerpts))).sum(axis=(0, 1))
+        power = np.square(np.abs(to_spectra(self.excerpts))).sum(axis=(0, 1))
         return bool(power[20:].sum() < 0.02 * power.sum())  # from 250 Hz
 
 
@@ -58,7 +60,7 @@ def compare(one: Signal, other: Signal) -> Relation:
     """The model is asked only as far as the cheaper evidence leaves the answer open."""
     if not (one.power and other.power) or np.array_equal(one.excerpts, other.excerpts):
         return Relation.SAME
-    spectra = [_spectra(signal.excerpts) for signal in (one, other)]
+    spectra = [to_spectra(signal.excerpts) for signal in (one, other)]
     ours, theirs = (_smoothed_power(spectrum) for spectrum in spectra)
     parts = _OwnSound(spectra[0], ours, theirs), _OwnSound(spectra[1], theirs, ours)
     if not _may_speak(parts, one.find_speech):
@@ -89,20 +91,13 @@ def is_stereo(one: Signal, other: Signal, relation: Relation) -> bool:
 
     A narrator alone has none of the film's sound, and a described film has just the same.
     """
-    pauses = np.repeat(moving_sum(one.speech | other.speech, FRAME_RATE // 4) == 0, _HOP)
+    pauses = np.repeat(moving_sum(one.speech | other.speech, FRAME_RATE // 4) == 0, HOP)
     ours, theirs = (signal.excerpts.ravel()[pauses] for signal in (one, other))
     energies = np.square(ours).sum(), np.square(theirs).sum()
     if min(energies) <= 1e-3 * pauses.sum() * max(one.power, other.power):
         return False
     likeness = abs((ours * theirs).sum()) / np.sqrt(energies[0] * energies[1])
     return bool(likeness < 0.85 if relation is Relation.ADDS else likeness > 0.3)
-
-
-def _spectra(excerpts: Floats) -> Floats:
-    """(excerpts, frames, bins), complex."""
-    padded = np.pad(excerpts, ((0, 0), (0, _HOP)))
-    windows = np.lib.stride_tricks.sliding_window_view(padded, 2 * _HOP, axis=1)[:, ::_HOP]
-    return np.asarray(np.fft.rfft(windows * _WINDOW))
 
 
 def _smoothed_power(spectra: Floats) -> Floats:
@@ -137,8 +132,7 @@ class _OwnSound:
         self.promise = (shares + changes).mean(axis=1) * self._worthwhile
 
     def samples(self, excerpts: Mask | int) -> Floats:
-        windows = np.fft.irfft(self._spectra[excerpts] * self._is_own[excerpts]) * _WINDOW
-        return np.ravel(windows[..., :_HOP] + np.roll(windows[..., _HOP:], 1, axis=-2))
+        return from_spectra(self._spectra[excerpts] * self._is_own[excerpts]).ravel()
 
     def speech(self, find_speech: SpeechFinder) -> Mask:
         speech = np.zeros(self._is_own.shape[:2], bool)

@@ -14,12 +14,14 @@ from ml.channels import Channel, Mix
 from ml.clock import to_samples
 from ml.errors import InputError
 from ml.media.container import MPEG_FORMATS, open_part, packets_of
+from ml.media.crosstalk import LeakFilter
 from ml.media.embedded import EmbeddedSubtitles
 from ml.media.endings import breaks_off
 from ml.media.mixing import Mixer
 from ml.media.probe import MediaInfo, clock_origin, probe
 from ml.media.streams import Coverage, FileClock, StreamDecoder, Tap, signal_tap
 from ml.media.tracks import Source, Track
+from ml.media.transport import shows_jump
 from ml.timeline import Span, union
 
 LONGEST_WAIT = 60  # s by which one of a track's streams may lag before it counts as silent
@@ -46,19 +48,21 @@ class Decoder:
         self._subtitles = subtitles
         self._tracks = {track.index: track for track in tracks}
         self._clock = FileClock(0, info.declared_duration, info.container in MPEG_FORMATS)
+        if info.container == "mpegts":
+            self._clock.shows_jump = partial(shows_jump, path)
         # By stream: what each of its taps gives, a finished channel or a signal to assemble.
         self._taps: dict[int, dict[Channel | Source, Tap]] = defaultdict(dict)
         self._assemblers: list[_Assembler] = []
         self._streams: dict[int, StreamDecoder] = {}
         for track in self._tracks.values():
             channels = [Channel(track.index, only)] if only else track.channels
-            if track.is_whole_stream:  # mixed first, so that only the mix is resampled
+            if track.is_whole_stream and not track.leaks:  # then only the mix is resampled
                 for channel in channels:
                     mix = partial(Mixer().mix, mix=channel.mix)
                     self._taps[track.sources[0].stream][channel] = mix
             else:
                 self._assemblers.append(_Assembler(track, channels))
-                for source in track.sources:
+                for source in track.inputs:
                     self._taps[source.stream][source] = signal_tap(source.signal or 0)
 
     @property
@@ -127,7 +131,7 @@ class Decoder:
         users = [
             index
             for index, track in self._tracks.items()
-            if any(source.stream == stream for source in track.sources)
+            if any(source.stream == stream for source in (*track.sources, *track.inputs))
         ]
         if not all(index in self._spans for index in users):
             return None
@@ -183,8 +187,9 @@ class _Assembler:
     def __init__(self, track: Track, channels: Sequence[Channel]) -> None:
         self._speakers = track.speakers
         self._mixers = {channel: Mixer() for channel in channels}
-        self._waiting = {source: np.zeros(0, np.float32) for source in track.sources}
-        self._received = dict.fromkeys(track.sources, 0)
+        self._waiting = {source: np.zeros(0, np.float32) for source in track.inputs}
+        self._received = dict.fromkeys(track.inputs, 0)
+        self._filter = LeakFilter(track.leaks, track.inputs) if track.leaks else None
         self._given = 0
 
     def add(self, source: Source, samples: Floats) -> None:
@@ -197,12 +202,14 @@ class _Assembler:
         lengths = [len(samples) for samples in self._waiting.values()]
         is_overdue = max(lengths) > to_samples(LONGEST_WAIT)
         count = max(lengths) if last else max(lengths) // 2 if is_overdue else min(lengths)
-        if not count:
+        if not (count or (last and self._filter)):
             return
         signals = np.zeros((len(lengths), count), np.float32)
         for row, (source, samples) in zip(signals, self._waiting.items(), strict=True):
             row[: len(samples)] = samples[:count]
             self._waiting[source] = samples[count:]
         self._given += count
+        if self._filter:
+            signals = self._filter.clean(signals, last)[: len(self._speakers)]
         for channel, mixer in self._mixers.items():
             yield channel, mixer.mix(signals, self._speakers, channel.mix)

@@ -9,6 +9,7 @@ from ml.media.comparison import Relation, Signal, compare, is_stereo
 from ml.media.mixing import USUAL_ORDER
 
 FILM_ORDER = ("FL", "FC", "FR", "SL", "SR", "LFE")
+DOMINANT = 2.0  # times another speaker's power, for a centre whose dialogue both carry
 SPARE = 1e-5  # of the loudest signal's power: dither, on a stream that nobody used
 
 
@@ -45,7 +46,7 @@ class Grouper:
         found: list[Group] = []
         at = 0
         while at < len(self._signals):
-            surround = self._labelled(at) or self._surround(at)
+            surround = self._labelled(at) or self._without_bass(at) or self._surround(at)
             groups = [surround] if surround else self._pair(at)
             found += [g for g in groups if any(self._audible[n] for n in g.members)]
             at = max(group.members.stop for group in groups if not group.is_alternative)
@@ -64,6 +65,30 @@ class Grouper:
                 return Group(at, names)
         return None
 
+    def _without_bass(self, at: int) -> Group | None:
+        """5.0 has no LFE to know it by, so its centre must plainly lead the dialogue."""
+        five, left = range(at, at + 5), len(self._signals) - at - 5
+        if left < 0 or any(self._may_be_bass(n) for n in five):
+            return None
+        for order in (USUAL_ORDER[5], FILM_ORDER[:5]):
+            centre = at + order.index("FC")
+            if self._speech(centre) and all(self._leads(centre, n) for n in five if n != centre):
+                sixth = five.stop
+                is_lfe = left and order == FILM_ORDER[:5] and self._may_be_bass(sixth)
+                is_surround = 0 < left < 5 and self._audible[sixth] and not self._speech(sixth)
+                return None if is_lfe or is_surround else Group(at, order)
+        return None
+
+    def _may_be_bass(self, at: int) -> bool:
+        return not self._audible[at] or self._signals[at].is_bass
+
+    def _leads(self, centre: int, other: int) -> bool:
+        if self._speech(other) < 0.5 * self._speech(centre):
+            return not self._rivals(centre, other)
+        lines = self._signals[centre].speech
+        ours, theirs = (self._signals[n].power_during(lines) for n in (centre, other))
+        return ours > DOMINANT * theirs and self._relation(centre, other) is Relation.SAME
+
     def _surround(self, at: int) -> Group | None:
         if at + 6 > len(self._signals):
             return None
@@ -73,7 +98,7 @@ class Grouper:
             looks_it = (
                 order is not FILM_ORDER
                 and all(self._audible[n] for n in where.values() if n != bass)
-                and (not self._audible[bass] or self._signals[bass].is_bass)
+                and self._may_be_bass(bass)
             )
             sounds_it = looks_it or all(
                 self._speech(n) < 0.5 * self._speech(centre) for n in (*fronts, bass)

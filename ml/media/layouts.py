@@ -40,6 +40,6 @@ class Layout(StrEnum):
         at, sizes = 0, chain([first], repeat(then))
         while at < count:
             wanted = next(sizes)
-            size = next(size for size in (wanted, 2, 1) if size <= min(wanted, count - at))
+            size = next(size for size in (wanted, 5, 2, 1) if size <= min(wanted, count - at))
             yield range(at, at + size)
             at += size

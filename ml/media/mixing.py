@@ -10,6 +10,7 @@ from ml.channels import Mix
 USUAL_ORDER = {
     1: ("FC",),
     2: ("FL", "FR"),
+    5: ("FL", "FR", "FC", "SL", "SR"),
     6: ("FL", "FR", "FC", "LFE", "SL", "SR"),
     8: ("FL", "FR", "FC", "LFE", "BL", "BR", "SL", "SR"),
 }

@@ -12,6 +12,7 @@ from pathlib import Path
 
 from ml.errors import InputError
 from ml.media.comparison import Signal, SpeechFinder
+from ml.media.crosstalk import with_leaks
 from ml.media.excerpts import read_excerpts
 from ml.media.grouping import FILM_ORDER, Group, Grouper
 from ml.media.layouts import Layout
@@ -56,6 +57,7 @@ def read_tracks(
         streams = [stream for stream in info.streams if stream.codec]
         count = sum(len(stream.speakers) for stream in streams)
         tracks = [_track(streams, Group.of(own.start, len(own))) for own in layout.tracks(count)]
+    tracks = _with_crosstalk(path, info, tracks)
     tracks.sort(key=lambda track: track.is_alternative)
     tracks = [replace(track, index=index) for index, track in enumerate(tracks)]
     return Reading(info, tuple(t for t in tracks if t.channels), _describe(info.streams, tracks))
@@ -81,9 +83,27 @@ def _by_sound(path: Path, info: MediaInfo, find_speech: SpeechFinder) -> list[Tr
     return tracks
 
 
+def _with_crosstalk(path: Path, info: MediaInfo, tracks: list[Track]) -> list[Track]:
+    """Only where programmes may have lain side by side, which coded mixes have not."""
+    exposed = [
+        track
+        for track in tracks
+        if track.codec and not (track.is_whole_stream and _is_coded(track) and track.speakers[1:])
+    ]
+    sources = sorted({source for track in exposed for source in track.signals})
+    if len(exposed) < 2 or not 0 < len(sources) <= MAX_SIGNALS:
+        return tracks
+    excerpts = read_excerpts(path, info, sources, EXCERPTS, EXCERPT_SECONDS)
+    return with_leaks(tracks, sources, excerpts) if excerpts.size else tracks
+
+
+def _is_coded(stream: Track) -> bool:
+    return not stream.codec.startswith(("pcm", "flac", "alac", "s302m"))
+
+
 def _rows(info: MediaInfo) -> list[list[Track]]:
     """Runs of streams that may be parts of one programme. Any other stream is a row by itself."""
-    is_editors_file = info.container in ("mov", "mxf") or len(info.streams) >= 6
+    is_editors_file = info.container in ("mov", "mxf") or len(info.streams) >= 5
 
     def may_be_part(stream: Track) -> bool:
         is_plain = stream.codec.startswith("pcm") or stream.codec == "s302m"
@@ -116,15 +136,15 @@ def _rows(info: MediaInfo) -> list[list[Track]]:
 def _is_open(row: Sequence[Track]) -> bool:
     """Whether the sound has a say. Nobody packs other programmes into coded surround sound."""
     first = row[0]
-    is_coded = not first.codec.startswith(("pcm", "flac", "alac", "s302m"))
-    return len(row) > 1 or (len(first.speakers) > 1 and not (is_coded and "LFE" in first.speakers))
+    is_coded_surround = _is_coded(first) and "LFE" in first.speakers
+    return len(row) > 1 or (len(first.speakers) > 1 and not is_coded_surround)
 
 
 def _track(streams: Sequence[Track], group: Group) -> Track:
     signals = [(stream, source) for stream in streams for source in stream.signals]
     first, _ = signals[group.start]
     sources = tuple(signals[at][1] for at in group.members)
-    if sources == first.signals and group.speakers != FILM_ORDER:
+    if sources == first.signals and group.speakers not in (FILM_ORDER, FILM_ORDER[:5]):
         return replace(first, is_alternative=group.is_alternative)
     titles = {signals[at][0].title for at in group.members}
     is_later_part = group.start and signals[group.start - 1][0] is first

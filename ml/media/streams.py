@@ -49,6 +49,8 @@ class FileClock:
     may_jump: bool
     reached: float = 0.0  # s, by the stream that is furthest on
     position: int = 0  # bytes
+    # Whether these bytes prove that a step of so many seconds lost nothing.
+    shows_jump: Callable[[range, float], bool] = lambda between, seconds: False
 
 
 class StreamDecoder:
@@ -129,7 +131,7 @@ class StreamDecoder:
             if -overlap <= lead < 0:
                 return
             gap = lead
-            if not 0 < lead <= self._longest_gap():
+            if not self._is_gap(lead):
                 self.coverage.joins += self._clock.may_jump
                 behind = self._clock.reached - self.coverage.end
                 gap = behind if self._clock.may_jump and behind > INTERLEAVING else 0
@@ -138,8 +140,14 @@ class StreamDecoder:
                 yield from self._skip(gap)
         yield from self._append(suspect)
 
+    def _is_gap(self, lead: float) -> bool:
+        """Any other step is a jump of the clock, in which no time passes."""
+        between = range(self._position, self._clock.position)
+        return 0 < lead <= self._longest_gap() and not (
+            self._position and self._clock.shows_jump(between, lead)
+        )
+
     def _longest_gap(self) -> float:
-        """A longer step forward is a jump of the clock, in which no time passes."""
         clock, end = self._clock, self.coverage.end
         if not clock.may_jump:
             duration = clock.declared_duration

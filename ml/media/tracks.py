@@ -1,7 +1,7 @@
 """A track is one programme's sound, however the file spreads it over streams."""
 
 from collections.abc import Mapping
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 from typing import Any, NamedTuple
 
 from ml.channels import Channel, Mix
@@ -12,6 +12,14 @@ from ml.records import from_mapping
 class Source(NamedTuple):
     stream: int  # its position among the audio streams, as FFmpeg lists them
     signal: int | None = None  # None: all of them, even if their number changes midway
+
+
+class Leak(NamedTuple):
+    """Crosstalk from another track's signal."""
+
+    origin: Source
+    into: Source
+    shares: tuple[float, ...]  # of the origin's power, in bands of equal width
 
 
 @dataclass(frozen=True)
@@ -26,6 +34,7 @@ class Track:
     declared_end: float | None = None
     sources: tuple[Source, ...] = (Source(0),)  # one whole stream, or a signal for each speaker
     is_alternative: bool = False  # another way to read sound that other tracks hold too
+    leaks: tuple[Leak, ...] = field(default=(), compare=False)  # measured anew by each reading
 
     @classmethod
     def from_dict(cls, stored: Mapping[str, Any]) -> Track:
@@ -34,6 +43,9 @@ class Track:
         return replace(
             track, speakers=tuple(track.speakers), flags=tuple(track.flags), sources=sources
         )
+
+    def to_dict(self) -> dict[str, Any]:
+        return {name: value for name, value in vars(self).items() if name != "leaks"}
 
     @property
     def channels(self) -> list[Channel]:
@@ -64,6 +76,11 @@ class Track:
             return self.sources
         return tuple(Source(self.sources[0].stream, n) for n in range(len(self.speakers)))
 
+    @property
+    def inputs(self) -> tuple[Source, ...]:
+        """All that must be decoded to hear it: its own signals, and then those that leak in."""
+        return tuple(dict.fromkeys([*self.signals, *(leak.origin for leak in self.leaks)]))
+
     def overlaps(self, other: Track) -> bool:
         return not set(self.signals).isdisjoint(other.signals)
 
@@ -75,4 +92,4 @@ def layout_name(speakers: tuple[str, ...] | list[str]) -> str:
     count = len(speakers)
     if "LFE" in speakers:
         return f"{count - 1}.1"
-    return {0: "", 1: "mono", 2: "stereo"}.get(count, f"{count}-channel")
+    return {0: "", 1: "mono", 2: "stereo", 5: "5.0"}.get(count, f"{count}-channel")

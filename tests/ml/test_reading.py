@@ -8,7 +8,9 @@ import pytest
 from ml.clock import to_samples
 from ml.formats.summary import summary
 from ml.fusion.settings import FusionSettings
+from ml.media.decode import Decoder
 from ml.media.layouts import Layout
+from ml.media.probe import probe
 from ml.media.tracks import layout_name
 from ml.pipeline import analyse
 from ml.segments import Label
@@ -48,6 +50,10 @@ def loudspeakers():
     return [echo + bed(1), echo + bed(2), scene(), SILENCE, bed(3), bed(4)]
 
 
+def without_bass():
+    return [signal for signal in loudspeakers() if signal.any()]
+
+
 def pcm(signals, **details):
     return TrackToWrite(np.array(signals), "pcm_s16le", 48_000, **details)
 
@@ -68,6 +74,14 @@ def test_a_stream_for_each_loudspeaker_is_one_track(name, tmp_path, as_the_scene
         "Six streams were read as one 5.1 track. Two silent streams were left out."
     )
     assert [str(c.channel) for c in result.channels] == ["track 0 mono", "track 0 centre"]
+    assert (result.totals.female_share, result.warnings) == (as_the_scene, [])
+
+
+@pytest.mark.parametrize("order", [(0, 1, 2, 3, 4), (0, 2, 1, 3, 4)], ids=["usual", "film"])
+def test_five_unlabelled_streams_are_one_track(order, tmp_path, as_the_scene):
+    result = analyse(write(tmp_path / "master.mxf", *(pcm(without_bass()[n]) for n in order)))
+    assert result.reading == "Five streams were read as one 5.0 track."
+    assert [channel.used for channel in result.channels] == [True, True]
     assert (result.totals.female_share, result.warnings) == (as_the_scene, [])
 
 
@@ -95,6 +109,11 @@ def test_the_sound_shows_film_order(tmp_path):
         (lambda: [loudspeakers()[n : n + 2] for n in (0, 2, 4)], "5.1"),
         (lambda: [[scene(), scene(), men(), men(), SILENCE, SILENCE]], "stereo stereo"),
         (lambda: [loudspeakers()], "5.1"),
+        (lambda: [*without_bass(), SILENCE, SILENCE, SILENCE], "5.0"),
+        (lambda: [*without_bass(), scene(), scene()], "5.0 stereo"),
+        (lambda: [men(), men(), *without_bass()], "stereo 5.0"),
+        (lambda: [0.4 * scene() + bed(1)] * 2 + without_bass()[2:], "5.0"),
+        (lambda: [men(), men(), scene(), bed(1), bed(2)], "stereo stereo mono"),
     ],
 )
 def test_masters(streams, expected, tmp_path):
@@ -246,6 +265,8 @@ def recording(path, cuts, clocks, ids=None, video=""):
         ((100, 5000), None),
         ((100, 150), None),
         ((100, 115), None),
+        ((100, 127.5), None),
+        ((100, 121.5), None),
         ((95_430, 95_450.5), None),  # the clock wraps
         ((0, 20.5), (256, 300)),
         ((700, 0), (300, 256)),
@@ -258,6 +279,50 @@ def test_a_recording_whose_clock_or_ids_change_loses_and_adds_nothing(
     assert result.duration == pytest.approx(LENGTH / 16_000, abs=0.2)
     assert (result.totals.female_share, result.warnings) == (as_the_scene, [])
     assert len(result.channels) == 1
+
+
+def packets_in(film):
+    size = 192 if film.suffix == ".m2ts" else 188
+    return np.frombuffer(film.read_bytes(), np.uint8).reshape(-1, size).copy()
+
+
+def missing_and_length(film):
+    info = probe(film)
+    decoder = Decoder(film, info, info.streams)
+    length = sum(len(samples) for _, samples in decoder) / 16_000
+    return decoder.coverage(info.streams[0]).missing, length
+
+
+@pytest.mark.parametrize("video", ["", "mpeg2video"])
+@pytest.mark.parametrize("name", ["air.ts", "disc.m2ts"])
+def test_a_step_forward_with_every_packet_counted_adds_nothing(name, video, tmp_path):
+    film = recording(tmp_path / name, [20.5], (100, 127.5), video=video)
+    packets = packets_in(film)
+    headers = packets[:, -188:-184]
+    ids = (headers[:, 1] & 0x1F).astype(int) << 8 | headers[:, 2]
+    for own in (ids == stream for stream in set(ids)):
+        counters = np.cumsum(headers[own, 3] >> 4 & 1) % 16
+        headers[own, 3] = headers[own, 3] & 0xF0 | counters
+    film.write_bytes(packets.tobytes())
+    assert missing_and_length(film) == pytest.approx((0, 40), abs=0.15)
+
+
+@pytest.mark.parametrize("video", ["", "mpeg2video"])
+@pytest.mark.parametrize("seed", range(6))
+def test_lost_reception_keeps_its_time(seed, video, tmp_path):
+    film = recording(tmp_path / "air.ts", [], [100], video=video)
+    packets, rng = packets_in(film), np.random.default_rng(seed)
+    start, seconds = rng.uniform(5, 25), rng.uniform(1, 8)
+    lost = slice(*(round(time / 40 * len(packets)) for time in (start, start + seconds)))
+    film.write_bytes(np.delete(packets, lost, axis=0).tobytes())
+    missing, length = missing_and_length(film)
+    assert (missing, length) == (pytest.approx(seconds, abs=0.8), pytest.approx(40, abs=0.15))
+
+
+def test_sound_that_pauses_while_the_picture_runs_on_keeps_its_time(tmp_path):
+    track = TrackToWrite(scene(), "mp2", 48_000, gap=(16, 20))
+    film = write_film(tmp_path / "air.ts", [track], "mpeg2video")
+    assert missing_and_length(film) == pytest.approx((4, 40), abs=0.15)
 
 
 @pytest.mark.parametrize("seed", range(12))

@@ -15,7 +15,7 @@ from av.stream import Disposition
 from ml.arrays import Floats
 from ml.clock import SAMPLE_RATE
 
-LAYOUTS = {1: "mono", 2: "stereo", 4: "quad", 6: "5.1", 8: "7.1"}
+LAYOUTS = {1: "mono", 2: "stereo", 4: "quad", 5: "5.0", 6: "5.1", 8: "7.1"}
 BITS_PER_SPEAKER = 64_000
 
 
