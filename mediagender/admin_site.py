@@ -1,5 +1,6 @@
 from typing import Any
 
+from django import forms
 from django.contrib import admin
 from django.contrib.auth.decorators import login_not_required
 from django.contrib.auth.views import redirect_to_login
@@ -14,7 +15,7 @@ class AdminSite(admin.AdminSite):
 
     def register(self, model_or_iterable: Any, admin_class: Any = None, **options: Any) -> None:
         """Every form here refuses to be saved from a stale page."""
-        form = options.get("form") or (admin_class or admin.ModelAdmin).form
+        form = options.get("form") or getattr(admin_class, "form", forms.ModelForm)
         options["form"] = type(form.__name__, (RefusesStale, form), {"__module__": form.__module__})
         super().register(model_or_iterable, admin_class, **options)
 

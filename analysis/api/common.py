@@ -1,6 +1,6 @@
 """What all of the API's operations share: roles, errors, pages and filters."""
 
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Collection, Iterable
 from typing import Annotated, Any
 
 from django.db.models import QuerySet
@@ -52,7 +52,7 @@ class Page[T](Schema):
     count: int
 
 
-def selection_of(request: HttpRequest, others: Iterable[str] = ()) -> Selection:
+def selection_of(request: HttpRequest, others: Collection[str] = ()) -> Selection:
     selection = Selection(request.GET)
     if problem := selection.problem(others):
         raise HttpError(400, problem)
