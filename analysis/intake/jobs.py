@@ -28,7 +28,7 @@ def discard_old_intakes() -> None:
 def _take_in(job: RunningJob, intake_id: int, is_confirmed: bool, anywhere: bool = False) -> None:
     if not (intake := Intake.objects.filter(pk=intake_id).first()):
         raise InputError("This is too old to go on with. Add the folder or the sheet again.")
-    remove_example()
+    remove_example()  # for a preview too, whose rows must not be matched with invented films
     plan = Plan(intake, None if anywhere else allowed_roots(), job.report)
     if is_confirmed:
         plan.carry_out()

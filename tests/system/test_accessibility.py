@@ -19,7 +19,7 @@ from tests.system.test_released_study import STUDY
 
 AXE = files("axe_playwright_python").joinpath("axe.min.js").read_text()
 LOOKS = [("light", 1280), ("dark", 390)]  # colours and widths do not depend on each other
-NOT_OURS = re.compile(r"^/(api|static)/|^/admin/(logout|login)")
+NOT_OURS = re.compile(r"^/(api|static)/|^/(admin/)?(logout|login)")
 SERIOUS = """async () => (await axe.run({ resultTypes: ["violations"] })).violations
   .filter(({ impact }) => impact === "serious" || impact === "critical")
   .map(({ id, nodes }) => `${id}: ${nodes[0].html.slice(0, 120)}`)"""
@@ -29,6 +29,11 @@ long = "Harbour_Lights_FINAL_v2_international_master_prores_422_hq_2160p_stereo_
 set_details(Movie.objects.get(pk=4), {"title": long, "series": "Harbours", "episode": 1}, None)
 Movie.objects.filter(pk=4).update(file_name=long + ".mov")
 """
+
+
+def kind_of(path):
+    """Django's own pages for history and deleting are the same for every model."""
+    return re.sub(r"admin:\w+_(history|delete)", r"admin:\1", resolve(path).view_name)
 
 
 def faults_of(page, name):
@@ -57,7 +62,7 @@ def test_every_kind_of_page(_browser_path, tmp_path):  # noqa: PT019
             )
             page.set_default_timeout(120_000)
             page.goto("/login/")
-            faults = list(faults_of(page, "login"))
+            faults = list(faults_of(page, "signing-in"))
             page.get_by_label("Username").fill("ada")
             page.get_by_label("Password").fill(PASSWORD)
             page.get_by_role("button", name="Sign in").click()
@@ -72,7 +77,7 @@ def test_every_kind_of_page(_browser_path, tmp_path):  # noqa: PT019
             while waiting:
                 address = waiting.popleft()
                 path = urlsplit(address).path
-                if NOT_OURS.search(path) or (name := resolve(path).view_name) in seen:
+                if NOT_OURS.search(path) or (name := kind_of(path)) in seen:
                     continue
                 seen.add(name)
                 answer = page.request.get(address)

@@ -1,0 +1,11 @@
+// Django leaves its search and autocomplete boxes without a name that screen readers can say.
+
+window.addEventListener("load", () => {
+  document.getElementById("searchbar")?.setAttribute("aria-label", document.getElementById("changelist-search-form").textContent);
+  for (const menu of document.querySelectorAll("select.admin-autocomplete")) {
+    for (const box of menu.parentElement.querySelectorAll(".select2-selection, .select2-search__field")) {
+      box.removeAttribute("aria-labelledby");
+      box.setAttribute("aria-label", menu.labels[0]?.textContent ?? menu.name);
+    }
+  }
+});
