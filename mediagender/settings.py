@@ -78,7 +78,11 @@ TEMPLATES = [
         "DIRS": [ROOT / "templates" if IS_CHECKOUT else ROOT / "mediagender" / "templates"],
         "APP_DIRS": True,
         "OPTIONS": {
-            "builtins": ["analysis.templatetags.access", "analysis.templatetags.figures"],
+            "builtins": [
+                "analysis.templatetags.access",
+                "analysis.templatetags.figures",
+                "django.templatetags.i18n",
+            ],
             "context_processors": [
                 "django.template.context_processors.request",
                 "django.contrib.auth.context_processors.auth",

@@ -2,6 +2,7 @@ from typing import Any
 
 from django import forms
 from django.contrib.auth.forms import SetPasswordForm, UserCreationForm, UsernameField
+from django.utils.translation import gettext, gettext_lazy
 
 from analysis.models import User
 from analysis.pages.stale_forms import RefusesStale
@@ -41,7 +42,7 @@ class InvitationForm(forms.ModelForm):
         name = self.cleaned_data["username"]
         others = User.objects.exclude(pk=self.instance.pk)
         if "username" in self.changed_data and others.filter(username__iexact=name).exists():
-            raise forms.ValidationError("Someone has that name already.")
+            raise forms.ValidationError(gettext("Someone has that name already."))
         return name
 
 
@@ -53,4 +54,4 @@ class PersonForm(RefusesStale, InvitationForm):
 
 
 class TokenForm(forms.Form):
-    name = forms.CharField(label="What a new token is for", max_length=100)
+    name = forms.CharField(label=gettext_lazy("What a new token is for"), max_length=100)

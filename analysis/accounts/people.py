@@ -7,6 +7,7 @@ from django.contrib.auth.tokens import default_token_generator
 from django.db import transaction
 from django.urls import reverse
 from django.utils.http import urlsafe_base64_encode
+from django.utils.translation import gettext
 
 from analysis.models import User
 from ml.errors import InputError
@@ -20,8 +21,10 @@ def keeping_an_administrator() -> Iterator[None]:
         yield
         if not any(person.has_usable_password() for person in administrators.all()):
             raise InputError(
-                "That would leave no administrator who can sign in. Make someone else an "
-                "administrator first."
+                gettext(
+                    "That would leave no administrator who can sign in. Make someone "
+                    "else an administrator first."
+                )
             )
 
 

@@ -16,6 +16,7 @@ from django.http import Http404, HttpRequest, HttpResponse
 from django.shortcuts import redirect, render
 from django.urls import reverse_lazy
 from django.utils.crypto import constant_time_compare
+from django.utils.translation import gettext
 
 from analysis.accounts.first_account import setup_path
 from analysis.accounts.forms import ChoosePasswordForm, FirstAccountForm, TokenForm
@@ -64,7 +65,7 @@ class ChoosePassword(PasswordResetConfirmView):
 def first_account(request: HttpRequest, token: str) -> HttpResponse:
     expected = setup_path()
     if expected is None:
-        messages.info(request, "That link has been used: the first account exists.")
+        messages.info(request, gettext("That link has been used: the first account exists."))
         return redirect("login")
     if not constant_time_compare(request.path, expected):
         raise Http404

@@ -3,6 +3,7 @@
 from typing import Any
 
 from django import forms
+from django.utils.translation import gettext
 
 from analysis.characters import changes
 from analysis.characters.casting import VOICE_LABELS, CastFilm
@@ -27,7 +28,7 @@ class SpansField(forms.Field):
                 return spans
         except ValueError:
             pass
-        raise forms.ValidationError("These are not the times of lines.")
+        raise forms.ValidationError(gettext("These are not the times of lines."))
 
 
 class ChangeForm(forms.Form):
@@ -40,14 +41,16 @@ class ChangeForm(forms.Form):
     def clean_result(self) -> None:
         """The same key is another voice in another result."""
         if self.cleaned_data["result"] != self.film.result.pk:
-            raise forms.ValidationError("The film has a new result, so its voices may differ.")
+            raise forms.ValidationError(
+                gettext("The film has a new result, so its voices may differ.")
+            )
 
     def corrections(self) -> list[Correction]:
         raise NotImplementedError
 
     def _character(self, key: str) -> Character:
         if not (character := self.film.character(key)):
-            raise forms.ValidationError("That voice has no lines any more.")
+            raise forms.ValidationError(gettext("That voice has no lines any more."))
         return character
 
 
@@ -100,7 +103,9 @@ class MergeForm(ChangeForm):
     def clean_voices(self) -> list[Character]:
         chosen = {own.key: own for own in map(self._character, self.cleaned_data["voices"])}
         if len(chosen) < 2:
-            raise forms.ValidationError("Tick at least two different voices to merge them.")
+            raise forms.ValidationError(
+                gettext("Tick at least two different voices to merge them.")
+            )
         return list(chosen.values())
 
     def corrections(self) -> list[Correction]:
@@ -127,7 +132,10 @@ class SplitForm(ChangeForm):
         character, sounds = self._character(self.cleaned_data["voice"]), self.film.sounds
         if not (moved := sounds and sounds.other_speaker(character.lines)):
             raise forms.ValidationError(
-                f"No second speaker was found in {character}. Open its lines to move them yourself."
+                gettext(
+                    "No second speaker was found in {character}. Open its lines to move "
+                    "them yourself."
+                ).format(character=character)
             )
         return [line.span for line in moved]
 
@@ -142,7 +150,7 @@ class LineForm(ChangeForm):
     def clean_line(self) -> Span:
         start, end = self.cleaned_data["line"][0]
         if end > self.film.result.duration + 0.1:
-            raise forms.ValidationError("That line ends after the film does.")
+            raise forms.ValidationError(gettext("That line ends after the film does."))
         return start, end
 
     def corrections(self) -> list[Correction]:

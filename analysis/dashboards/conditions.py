@@ -6,6 +6,7 @@ from collections.abc import Iterator, Mapping, Sequence
 from typing import NamedTuple, Self
 
 from django.http import QueryDict
+from django.utils.translation import gettext
 
 from analysis.dashboards.variables import FLAG_NAMES, Variable
 from analysis.models import Collection, Genre
@@ -52,7 +53,7 @@ class Condition(NamedTuple):
 def read_conditions(query: QueryDict, variables: Mapping[str, Variable]) -> list[Condition]:
     def known(key: str) -> Variable:
         if key not in variables:
-            raise InputError("A filter is on a field that no longer exists.")
+            raise InputError(gettext("A filter is on a field that no longer exists."))
         return variables[key]
 
     conditions = [
@@ -99,5 +100,5 @@ def _named(kind: str, key: str, names: Mapping[str, str]) -> str:
     """By its key, or else by its name."""
     known = {value_key(name): name for name in names.values()} | dict(names)
     if not (name := known.get(key) or known.get(value_key(key))):
-        raise InputError(f"There is no {kind} “{key}”.")
+        raise InputError(gettext("There is no {kind} “{key}”.").format(kind=kind, key=key))
     return name

@@ -8,6 +8,7 @@ from django.http import (
 )
 from django.shortcuts import redirect
 from django.urls import reverse
+from django.utils.translation import gettext
 
 from analysis.dashboards.export_tables import TABLES
 from analysis.dashboards.selection import Selection
@@ -27,7 +28,9 @@ def export(request: HttpRequest, table: str, extension: str) -> HttpResponseBase
         return csv_response(table, lambda: TABLES[table](Selection(request.GET)))
     segments = Prediction.objects.filter(result__in=selection.films.values("result"))
     if table.endswith("segments") and segments[MAX_XLSX_ROWS - 1 :].exists():
-        messages.error(request, "These films have more segments than Excel has rows. Take the CSV.")
+        messages.error(
+            request, gettext("These films have more segments than Excel has rows. Take the CSV.")
+        )
         return redirect(f"{reverse('library')}?{selection.query}")
     file = xlsx_file({name: TABLES[name](selection) for name in (table, "dictionary")})
     return FileResponse(file, as_attachment=True, filename=f"{table}.xlsx")

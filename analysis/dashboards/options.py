@@ -6,6 +6,7 @@ from typing import Any
 
 from django import forms
 from django.http import QueryDict
+from django.utils.translation import gettext
 
 from analysis.dashboards.findings.common import Options, Side
 from analysis.dashboards.findings.over_time import span_variable
@@ -92,14 +93,20 @@ class OptionsForm(forms.Form):
         if variable.notation:
             example = variable.notation.example_edges
             self.fields[f"bands.{variable.key}"] = forms.CharField(
-                label=f"Your own bands for {variable.in_sentence}",
-                help_text=f"Where each new band starts, such as {example}",
+                label=gettext("Your own bands for {in_sentence}").format(
+                    in_sentence=variable.in_sentence
+                ),
+                help_text=gettext("Where each new band starts, such as {example}").format(
+                    example=example
+                ),
                 required=False,
             )
         elif variable.key != "film":
             self.fields[f"order.{variable.key}"] = forms.CharField(
-                label=f"Your own order for {variable.in_sentence}",
-                help_text="The values that come first, such as Low; Medium; High",
+                label=gettext("Your own order for {in_sentence}").format(
+                    in_sentence=variable.in_sentence
+                ),
+                help_text=gettext("The values that come first, such as Low; Medium; High"),
                 required=False,
             )
 
@@ -108,7 +115,11 @@ class OptionsForm(forms.Form):
             return Arrangement(order=_items(self._given.get(f"order.{variable.key}", ""), ";"))
         edges = _items(self._given.get(f"bands.{variable.key}", ""), r";|, ")
         if len(edges) > MOST_BANDS:
-            raise InputError(f"A field can have {MOST_BANDS} bands at most.")
+            raise InputError(
+                gettext("A field can have {most_bands} bands at most.").format(
+                    most_bands=MOST_BANDS
+                )
+            )
         return Arrangement([notation.read(edge) for edge in edges])
 
     def clean(self) -> dict[str, Any]:
@@ -145,7 +156,11 @@ class OptionsForm(forms.Form):
         variable, (first, second) = self.selection.variables[key], names
         self._arrangement(variable)
         if not first:
-            raise InputError(f"None of these films has a value for {variable.in_sentence}.")
+            raise InputError(
+                gettext("None of these films has a value for {in_sentence}.").format(
+                    in_sentence=variable.in_sentence
+                )
+            )
         for name in filter(None, names):
             variable.holding(name)  # raises if a range cannot be read
         others = self.selection.within(variable, second or first, is_negated=not second)
@@ -157,7 +172,7 @@ class OptionsForm(forms.Form):
     def _saved(self, name: str) -> Side:
         if not (view := SavedView.objects.filter(name=name).first()):
             raise InputError(
-                "Choose two saved views. To make one, filter and press Save this view."
+                gettext("Choose two saved views. To make one, filter and press Save this view.")
             )
         own = Selection(f"{view.query}&{self.selection.query}", self.selection)
         if own.error:

@@ -9,6 +9,7 @@ from math import ceil, floor, inf, log10
 from typing import NamedTuple
 
 import numpy as np
+from django.utils.translation import gettext
 
 from ml.arrays import Floats, Mask
 from ml.errors import InputError
@@ -39,7 +40,11 @@ class Notation:
         number = read_number(re.sub(r"(?<=\d) ?m$", " million", text.strip()), ".")
         if number is not None:
             return number
-        raise InputError(f"“{text}” is not a number. Write it like {self.example}.")
+        raise InputError(
+            gettext("“{text}” is not a number. Write it like {example}.").format(
+                text=text, example=self.example
+            )
+        )
 
     def span(self, text: str) -> Range:
         """All that one number stands for."""
@@ -64,7 +69,11 @@ class Notation:
     def between(self, low: str, high: str) -> str:
         """The name of the range between two typed limits, of which one may be empty."""
         if low and high and self.span(low).low > self.span(high).high:
-            raise InputError(f"The range cannot start at {low} and end at {high}.")
+            raise InputError(
+                gettext("The range cannot start at {low} and end at {high}.").format(
+                    low=low, high=high
+                )
+            )
         low, high = (self._tidy(limit) if limit else "" for limit in (low, high))
         if low and high:
             return low if low == high else f"{low} to {high}"
@@ -140,7 +149,11 @@ class Dates(Notation):
             if re.fullmatch(r"\d{4}", text := text.strip()):
                 return Range(date(int(text), 1, 1).toordinal(), date(int(text), 12, 31).toordinal())
             return Range(day := date.fromisoformat(read_date(text) or "").toordinal(), day)
-        raise InputError(f"“{text}” is not a date. Write it like {self.example}.")
+        raise InputError(
+            gettext("“{text}” is not a date. Write it like {example}.").format(
+                text=text, example=self.example
+            )
+        )
 
     def bands(self, known: Floats, edges: Sequence[float] = ()) -> list[str]:
         if edges:

@@ -6,6 +6,7 @@ from django import forms
 from django.contrib import messages
 from django.http import Http404, HttpRequest, HttpResponse
 from django.shortcuts import get_object_or_404, redirect, render
+from django.utils.translation import gettext, gettext_lazy
 
 from analysis.dashboards.exploration import PAGES, Exploration
 from analysis.models import SavedView
@@ -15,12 +16,16 @@ from analysis.pages.shortcuts import ask_first
 
 class NameForm(forms.Form):
     name = forms.CharField(max_length=200)
-    replace = forms.BooleanField(label="Replace the view of that name", required=False)
+    replace = forms.BooleanField(
+        label=gettext_lazy("Replace the view of that name"), required=False
+    )
 
     def clean(self) -> dict[str, Any]:
         name = self.cleaned_data.get("name")
         if SavedView.objects.filter(name=name).exists() and not self.cleaned_data["replace"]:
-            self.add_error("name", "There is a view of that name. Choose another, or replace it.")
+            self.add_error(
+                "name", gettext("There is a view of that name. Choose another, or replace it.")
+            )
         return self.cleaned_data
 
 
@@ -40,7 +45,7 @@ def save(request: HttpRequest) -> HttpResponse:
         view, _ = SavedView.objects.update_or_create(
             name=form.cleaned_data["name"], defaults={"page": page, "query": exploration.query}
         )
-        messages.info(request, f"Saved as “{view}”.")
+        messages.info(request, gettext("Saved as “{view}”.").format(view=view))
         return redirect(view)
     if not form.errors:
         del form.fields["replace"]
@@ -51,8 +56,10 @@ def save(request: HttpRequest) -> HttpResponse:
 def delete(request: HttpRequest, pk: int) -> HttpResponse:
     view = get_object_or_404(SavedView, pk=pk)
     detail = "Its films stay, and so do the sections of reports that were made from it."
-    if question := ask_first(request, f"Delete the view “{view}”?", detail, "Delete"):
+    if question := ask_first(
+        request, gettext("Delete the view “{view}”?").format(view=view), detail, gettext("Delete")
+    ):
         return question
     view.delete()
-    messages.info(request, f"The view “{view}” is deleted.")
+    messages.info(request, gettext("The view “{view}” is deleted.").format(view=view))
     return redirect("saved-views")

@@ -11,6 +11,7 @@ from django.db.models import Count, QuerySet
 from django.http import QueryDict
 from django.urls import reverse
 from django.utils.http import urlencode
+from django.utils.translation import gettext
 
 from analysis.dashboards import conditions
 from analysis.dashboards.catalogue import Catalogue
@@ -47,11 +48,17 @@ class Filters:
     def read(cls, query: QueryDict, known: dict[str, Variable]) -> Self:
         ticked = tuple(filter(None, query.getlist("films")))
         if not all(re.fullmatch(r"\d{1,9}(,\d{1,9})*", ids, re.ASCII) for ids in ticked):
-            raise InputError("The address's list of films must be numbers with commas between.")
+            raise InputError(
+                gettext("The address's list of films must be numbers with commas between.")
+            )
         if sum(len(query.getlist(name)) for name in PARAMETERS - {"pick"}) > MOST_FILTERS:
-            raise InputError(f"A selection can have {MOST_FILTERS} filters at most.")
+            raise InputError(
+                gettext("A selection can have {most_filters} filters at most.").format(
+                    most_filters=MOST_FILTERS
+                )
+            )
         if any("\0" in value for name in PARAMETERS for value in query.getlist(name)):
-            raise InputError("A filter holds a character that no film can have.")
+            raise InputError(gettext("A filter holds a character that no film can have."))
         return cls(
             searches=tuple(dict.fromkeys(filter(None, map(str.strip, query.getlist("q"))))),
             ticked=ticked,

@@ -2,6 +2,7 @@ from collections.abc import Iterable
 from typing import Any
 
 from django import forms
+from django.utils.translation import gettext_lazy
 
 from analysis.films.details import LABELS, Details, blank, details_of, set_details
 from analysis.films.vocabulary import LISTS, Vocabulary
@@ -36,10 +37,16 @@ class FilmForm(RefusesStale, forms.ModelForm):
     """What a person changes here is never overwritten by a sheet or a file's name."""
 
     genre_names = forms.CharField(
-        label="Genres", required=False, max_length=1000, help_text=_HINTS[Kind.CHOICES]
+        label=gettext_lazy("Genres"),
+        required=False,
+        max_length=1000,
+        help_text=_HINTS[Kind.CHOICES],
     )
     series_name = forms.CharField(
-        label="Series", required=False, max_length=300, help_text="Only for an episode."
+        label=gettext_lazy("Series"),
+        required=False,
+        max_length=300,
+        help_text=gettext_lazy("Only for an episode."),
     )
     field_order = ["title", "year", "genre_names", "imdb_id", "series_name", "season", "episode"]
 

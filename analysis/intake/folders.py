@@ -5,6 +5,8 @@ import stat
 from dataclasses import dataclass, field
 from pathlib import Path
 
+from django.utils.translation import gettext
+
 from analysis.models import AllowedFolder, Movie
 from ml.errors import InputError
 from ml.formats.subtitles import read_subtitles
@@ -51,8 +53,10 @@ class Scan:
             is_there = False
         if not is_there:
             raise InputError(
-                f"{self.folder} went away while it was read, so nothing was changed. "
-                "Connect its drive, and try again."
+                gettext(
+                    "{folder} went away while it was read, so nothing was changed. "
+                    "Connect its drive, and try again."
+                ).format(folder=self.folder)
             )
 
 
@@ -68,14 +72,18 @@ def is_within(path: Path, roots: list[Path] | None) -> bool:
 def refuse_other_folders(folder: Path, roots: list[Path] | None) -> int:
     """Returns the device that it is on."""
     if not is_within(folder, roots):
-        raise InputError("That folder is not within one that the administrator has allowed.")
+        raise InputError(
+            gettext("That folder is not within one that the administrator has allowed.")
+        )
     try:
         os.scandir(folder).close()
         return folder.stat().st_dev
     except OSError as error:
         raise InputError(
-            f"{folder} is not a folder that can be read: {error.strerror}. "
-            "If it is on a drive, check that the drive is connected."
+            gettext(
+                "{folder} is not a folder that can be read: {strerror}. If it is on a "
+                "drive, check that the drive is connected."
+            ).format(folder=folder, strerror=error.strerror)
         ) from error
 
 
@@ -97,7 +105,11 @@ def scan_folder(folder: Path, roots: list[Path] | None) -> Scan:
         paths = [Path(parent, name) for name in sorted(names) if not name.startswith(".")]
         _add_files(scan, paths, roots)
         if len(scan.files) > MAX_FILES:
-            raise InputError(f"The folder has more media files than the limit of {MAX_FILES:,}.")
+            raise InputError(
+                gettext("The folder has more media files than the limit of {max_files:,}.").format(
+                    max_files=MAX_FILES
+                )
+            )
     return scan
 
 

@@ -2,6 +2,7 @@ from pathlib import Path
 from typing import Any
 
 from django import forms
+from django.utils.translation import gettext, gettext_lazy
 
 from analysis.films.vocabulary import Vocabulary
 from analysis.intake.choices import Choices
@@ -14,20 +15,23 @@ from ml.formats.text import MAX_BYTES
 
 class IntakeForm(forms.Form):
     folder = forms.CharField(
-        label="Folder on the server",
+        label=gettext_lazy("Folder on the server"),
         required=False,
         max_length=1000,
         widget=forms.TextInput({"list": "roots"}),
-        help_text="Its full path, on the computer that runs MediaGender.",
+        help_text=gettext_lazy("Its full path, on the computer that runs MediaGender."),
     )
     allow = forms.BooleanField(
-        label="Allow this folder, so that managers can add films from it", required=False
+        label=gettext_lazy("Allow this folder, so that managers can add films from it"),
+        required=False,
     )
     sheet = forms.FileField(
-        label="Spreadsheet",
+        label=gettext_lazy("Spreadsheet"),
         required=False,
-        help_text="A CSV or Excel file with a row for each film. You will see how each column is "
-        "read, and can change it.",
+        help_text=gettext_lazy(
+            "A CSV or Excel file with a row for each film. You will see how each column "
+            "is read, and can change it."
+        ),
     )
 
     def __init__(self, user: User, data: Any, files: Any) -> None:
@@ -60,7 +64,7 @@ class IntakeForm(forms.Form):
             except InputError as error:
                 raise forms.ValidationError({"folder": str(error)}) from error
         elif not (self.errors or self.cleaned_data["sheet"][0]):
-            raise forms.ValidationError("Name a folder, choose a spreadsheet, or both.")
+            raise forms.ValidationError(gettext("Name a folder, choose a spreadsheet, or both."))
 
     def save(self) -> Intake:
         folder, (name, data) = self.cleaned_data["folder"], self.cleaned_data["sheet"]

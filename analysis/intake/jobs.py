@@ -3,6 +3,7 @@
 from datetime import timedelta
 
 from django.utils import timezone
+from django.utils.translation import gettext
 
 from analysis.films.invented import remove_example
 from analysis.intake import uploads
@@ -27,7 +28,9 @@ def discard_old_intakes() -> None:
 
 def _take_in(job: RunningJob, intake_id: int, is_confirmed: bool, anywhere: bool = False) -> None:
     if not (intake := Intake.objects.filter(pk=intake_id).first()):
-        raise InputError("This is too old to go on with. Add the folder or the sheet again.")
+        raise InputError(
+            gettext("This is too old to go on with. Add the folder or the sheet again.")
+        )
     remove_example()  # for a preview too, whose rows must not be matched with invented films
     plan = Plan(intake, None if anywhere else allowed_roots(), job.report)
     if is_confirmed:

@@ -3,6 +3,8 @@
 from collections.abc import Callable
 from pathlib import Path
 
+from django.utils.translation import gettext
+
 from analysis.films.details import with_details
 from analysis.films.parts import FilmFile
 from analysis.films.removal import delete_film, forget_files
@@ -47,7 +49,11 @@ class Plan:
     def carry_out(self) -> None:
         """Film by film, so that workers are not locked out. Running it again finishes the job."""
         if self.intake.sheet_name and (fault := SheetPlan.fault_in(self.intake, self.choices)):
-            raise InputError(f"{fault} Nothing was changed. The preview shows how each is read.")
+            raise InputError(
+                gettext("{fault} Nothing was changed. The preview shows how each is read.").format(
+                    fault=fault
+                )
+            )
         if self.drive:
             self._follow_drive(self.drive)
         if self.intake.sheet_name:

@@ -10,6 +10,7 @@ from uuid import UUID
 
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import get_object_or_404
+from django.utils.translation import gettext
 
 from analysis.intake import uploads as store
 from analysis.intake.uploads import UploadError
@@ -31,7 +32,9 @@ def _tus(view: View) -> View:
             if request.method == "OPTIONS":
                 response = HttpResponse(status=204, headers=ABILITIES)
             elif request.headers.get("Tus-Resumable") != VERSION:
-                raise UploadError(412, f"This server speaks tus {VERSION}.")
+                raise UploadError(
+                    412, gettext("This server speaks tus {version}.").format(version=VERSION)
+                )
             else:
                 response = view(request, **kwargs)
         except UploadError as error:
@@ -64,13 +67,17 @@ def upload(request: HttpRequest, pk: UUID) -> HttpResponse:
     if method == "POST":  # for clients behind a proxy that lets no other method through
         method = request.headers.get("X-HTTP-Method-Override", "").upper()
     if method not in ("HEAD", "PATCH", "DELETE"):
-        raise UploadError(405, "Send HEAD, PATCH or DELETE, or name it in X-HTTP-Method-Override.")
+        raise UploadError(
+            405, gettext("Send HEAD, PATCH or DELETE, or name it in X-HTTP-Method-Override.")
+        )
     if method == "DELETE":
         store.discard(row)
         return HttpResponse(status=204)
     if method == "PATCH":
         if request.content_type != "application/offset+octet-stream":
-            raise UploadError(415, "A chunk's Content-Type is application/offset+octet-stream.")
+            raise UploadError(
+                415, gettext("A chunk's Content-Type is application/offset+octet-stream.")
+            )
         # The request is read as a stream: request.body would hold the whole chunk in memory.
         store.append(
             row, _number(request, "Upload-Offset"), request, _number(request, "Content-Length")
@@ -96,7 +103,9 @@ def upload(request: HttpRequest, pk: UUID) -> HttpResponse:
 def _number(request: HttpRequest, header: str) -> int:
     value = request.headers.get(header, "")
     if not re.fullmatch(r"[0-9]{1,18}", value):
-        raise UploadError(400, f"{header} must be a whole number of bytes.")
+        raise UploadError(
+            400, gettext("{header} must be a whole number of bytes.").format(header=header)
+        )
     return int(value)
 
 
@@ -108,4 +117,6 @@ def _metadata(request: HttpRequest) -> dict[str, str]:
     try:
         return {key: base64.b64decode(value, validate=True).decode() for key, _, value in pairs}
     except ValueError as error:
-        raise UploadError(400, "Upload-Metadata values must be UTF-8 text in Base64.") from error
+        raise UploadError(
+            400, gettext("Upload-Metadata values must be UTF-8 text in Base64.")
+        ) from error

@@ -14,6 +14,7 @@ from django.conf import settings
 from django.db import connection, transaction
 from django.template.defaultfilters import filesizeformat
 from django.utils import timezone
+from django.utils.translation import gettext
 from filelock import Timeout
 
 from analysis import storage
@@ -41,9 +42,14 @@ def begin(user: User, file_name: str, length: int, fingerprint: str = "") -> Upl
     )
     file_name = re.split(r"[/\\]", file_name)[-1][-255:] or "Untitled"
     if length == 0:
-        raise UploadError(400, "The file is empty.")
+        raise UploadError(400, gettext("The file is empty."))
     if length > MAX_BYTES:
-        raise UploadError(413, f"The file is larger than the limit of {filesizeformat(MAX_BYTES)}.")
+        raise UploadError(
+            413,
+            gettext("The file is larger than the limit of {max_bytes}.").format(
+                max_bytes=filesizeformat(MAX_BYTES)
+            ),
+        )
     upload = Upload(user=user, file_name=file_name, length=length, fingerprint=fingerprint)
     under_way = Upload.objects.filter(movie=None, touched__gt=timezone.now() - timedelta(hours=1))
     promised = sum(other.length - other.offset for other in under_way)
@@ -51,8 +57,10 @@ def begin(user: User, file_name: str, length: int, fingerprint: str = "") -> Upl
     if length > room:
         raise UploadError(
             507,
-            f"There is not enough disk space: the file takes {filesizeformat(length)} and there "
-            f"is room for {filesizeformat(room)}.",
+            gettext(
+                "There is not enough disk space: the file takes {length} and there is "
+                "room for {room}."
+            ).format(length=filesizeformat(length), room=filesizeformat(room)),
         )
     upload.save()
     storage.open_to_append(upload.file).close()
@@ -68,7 +76,7 @@ def append(upload: Upload, offset: int, body: Readable, size: int) -> None:
         upload.refresh_from_db()
         _expect(offset, upload.offset)
         if offset + size > upload.length:
-            raise UploadError(413, "The chunk goes past the end of the file.")
+            raise UploadError(413, gettext("The chunk goes past the end of the file."))
         if not upload.movie:
             storage.open_to_append(upload.file).close()
     connection.close()
@@ -105,15 +113,17 @@ def _holding(upload: Upload) -> Iterator[None]:
         with storage.lock(upload.file, timeout=10):
             yield
     except Timeout as error:
-        raise UploadError(423, "This file is being uploaded from another window.") from error
+        raise UploadError(
+            423, gettext("This file is being uploaded from another window.")
+        ) from error
     except Upload.DoesNotExist as error:
         storage.delete_here(storage.lock_name(upload.file))
-        raise UploadError(404, "This upload was removed.") from error
+        raise UploadError(404, gettext("This upload was removed.")) from error
     except OSError as error:
         if error.errno not in (errno.ENOSPC, errno.EDQUOT):
             raise
         raise UploadError(
-            507, "The disk is full. Free some space, then add the file again."
+            507, gettext("The disk is full. Free some space, then add the file again.")
         ) from error
 
 
@@ -126,7 +136,9 @@ def _blocks(body: Readable) -> Iterator[bytes]:
     try:
         yield from iter(lambda: body.read(_BLOCK), b"")
     except OSError as error:
-        raise UploadError(400, "The connection broke before the last byte came.") from error
+        raise UploadError(
+            400, gettext("The connection broke before the last byte came.")
+        ) from error
 
 
 def _take_stock(upload: Upload) -> None:

@@ -3,6 +3,7 @@ from dataclasses import asdict
 from django.contrib import messages
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import get_object_or_404, redirect, render
+from django.utils.translation import gettext
 
 from analysis.films.flags import flags_of, with_flags
 from analysis.intake.adding import add_sample
@@ -35,9 +36,11 @@ def report(request: HttpRequest, pk: int) -> HttpResponse:
         is_unfinished = job and job.state != State.DONE
         return render(request, "intake/report.html", context | {"job": is_unfinished and job})
     if own.is_done or (job and job.is_active and job.arguments["is_confirmed"]):
-        messages.info(request, "This was added already, so nothing was done again.")
+        messages.info(request, gettext("This was added already, so nothing was done again."))
     elif (job and job.is_active) or request.POST.get("seen") != preview.mark:
-        messages.warning(request, "The preview has changed since you opened it. Check it again.")
+        messages.warning(
+            request, gettext("The preview has changed since you opened it. Check it again.")
+        )
     else:
         return _act_on(request, own, preview)
     return redirect(own)
@@ -47,18 +50,24 @@ def _act_on(request: HttpRequest, own: Intake, preview: Preview) -> HttpResponse
     before, choices = preview.choices, preview.choices_in(request.POST)
     is_adding = "add" in request.POST
     if is_adding and (choices.readings, choices.version_of) != (before.readings, before.version_of):
-        messages.info(request, "The sheet is now read in another way. Check the preview again.")
+        messages.info(
+            request, gettext("The sheet is now read in another way. Check the preview again.")
+        )
         is_adding = False
     if is_adding and (doomed := list(Movie.objects.filter(pk__in=choices.remove_films))):
         detail = f"This deletes {names_in_words(doomed)}, with all figures, subtitles and labels."
-        if question := ask_first(request, "Delete the missing films?", detail, "Delete and add"):
+        if question := ask_first(
+            request, gettext("Delete the missing films?"), detail, gettext("Delete and add")
+        ):
             return question
     own.choices = asdict(choices)
     own.save(update_fields=["choices"])
     if is_adding and start_adding(own):
         return redirect(own)
     if is_adding:
-        messages.warning(request, "Another folder or sheet is being added. Try again afterwards.")
+        messages.warning(
+            request, gettext("Another folder or sheet is being added. Try again afterwards.")
+        )
     page = str(request.POST.get("page", ""))
     if choices != before or not page:
         start_preview(own)

@@ -9,6 +9,7 @@ import psutil
 from django.conf import settings
 from django.db import Error, connection, transaction
 from django.utils import timezone
+from django.utils.translation import gettext
 
 from analysis.models import Movie
 from analysis.models.jobs import Job, State
@@ -47,7 +48,11 @@ class RunningJob:
         if self._taken_away:
             raise JobTakenAwayError
         if self._over_limit:
-            raise InputError(f"It needed more {self._over_limit} than this installation allows.")
+            raise InputError(
+                gettext("It needed more {over_limit} than this installation allows.").format(
+                    over_limit=self._over_limit
+                )
+            )
         self._progress = progress
 
     @property

@@ -6,6 +6,7 @@ from typing import NamedTuple
 
 from django.db import transaction
 from django.db.models import Max
+from django.utils.translation import gettext
 
 from analysis.labels.editing import ConflictError, lock, set_times_from, swap
 from analysis.models import AnnotationRow, AnnotationSet, LabelVersion, Movie, User
@@ -24,9 +25,9 @@ def approve(labels: AnnotationSet, user: User, seen: int | None = None) -> Label
     """`seen` is the `last_edit` that was shown. Changes to a version are never approved unseen."""
     _lock_with_film(labels)
     if labels.kind != AnnotationSet.Kind.LABELS:
-        raise InputError("Only people's labels can be approved.")
+        raise InputError(gettext("Only people's labels can be approved."))
     if not (labels.annotations.exists() and labels.labelled_time().seconds):
-        raise InputError("Nothing is labelled yet, so there is nothing to approve.")
+        raise InputError(gettext("Nothing is labelled yet, so there is nothing to approve."))
     version = labels.last_version()
     is_first_of_its_film = not labels.movie.annotation_sets.approved().exists()
     if not (version and version.matches(labels)):
@@ -34,8 +35,10 @@ def approve(labels: AnnotationSet, user: User, seen: int | None = None) -> Label
             _refuse_if_changed(labels, seen)
         elif version:
             raise InputError(
-                f"It has changed since version {version.number}. Look at the changes on its page, "
-                "and approve them there."
+                gettext(
+                    "It has changed since version {number}. Look at the changes on its "
+                    "page, and approve them there."
+                ).format(number=version.number)
             )
         labels.version += 1
         version = labels.versions.create(
@@ -56,7 +59,7 @@ def approve(labels: AnnotationSet, user: User, seen: int | None = None) -> Label
 def make_reference(labels: AnnotationSet) -> None:
     _lock_with_film(labels)
     if labels.state == State.DRAFT:
-        raise InputError("Only approved labels can be a film's reference.")
+        raise InputError(gettext("Only approved labels can be a film's reference."))
     labels.movie.annotation_sets.filter(is_reference=True).update(is_reference=False)
     labels.is_reference = True
     labels.save()
@@ -74,7 +77,7 @@ def withdraw(labels: AnnotationSet) -> None:
 def discard_changes(labels: AnnotationSet, user: User, seen: int) -> None:
     lock(labels)
     if not (changes := Changes.of(labels)):
-        raise InputError("There are no changes to discard.")
+        raise InputError(gettext("There are no changes to discard."))
     _refuse_if_changed(labels, seen)
     version = changes.version
     summary = f"Went back to version {version.number}"

@@ -3,6 +3,7 @@
 from collections.abc import Iterator, Sequence
 
 import numpy as np
+from django.utils.translation import gettext
 
 from analysis.labels.editing import create_set
 from analysis.labels.starting import joint_authors
@@ -27,7 +28,7 @@ def start_settling(first: AnnotationSet, second: AnnotationSet, user: User) -> A
     stretches = compare(first, second).stretches
     heard = [stretch for stretch in stretches if stretch.settled != Label.IGNORE]
     if not heard:
-        raise InputError("Neither set has any labels yet.")
+        raise InputError(gettext("Neither set has any labels yet."))
     start, end = heard[0].start, heard[-1].end
     inside = [s for s in stretches if start <= s.start < end and s.settled != Label.NONE]
     return create_set(

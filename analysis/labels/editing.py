@@ -10,6 +10,7 @@ from typing import Any
 
 from django.db import transaction
 from django.db.models import Q
+from django.utils.translation import gettext
 
 from analysis.models import Annotation, AnnotationRow, AnnotationSet, Edit, User
 from ml.clock import clock_time
@@ -76,9 +77,13 @@ def revert(edit: Edit, user: User, key: str = "") -> Edit:
     labels = edit.set
     lock(labels)
     if not (edit.before or edit.after or edit.span_before):
-        raise InputError(f'"{edit}" cannot be reverted, since it changed no row or span.')
+        raise InputError(
+            gettext('"{edit}" cannot be reverted, since it changed no row or span.').format(
+                edit=edit
+            )
+        )
     if labels.edits.filter(reverts=edit).exists():
-        raise InputError(f'"{edit}" has been reverted already.')
+        raise InputError(gettext('"{edit}" has been reverted already.').format(edit=edit))
     # An end of the span that someone has moved since then stays where they put it.
     ends = zip(
         labels.span, edit.span_before or labels.span, edit.span_after or labels.span, strict=True
@@ -105,8 +110,11 @@ def span_with(labels: AnnotationSet, before: Rows, after: Rows) -> Span:
     if len(spans) > 1:
         start, end = map(clock_time, labels.span)
         raise InputError(
-            f"That lies outside the labelled span, which is from {start} to {end}. If someone has "
-            "listened to the time in between, a manager can widen the set's span."
+            gettext(
+                "That lies outside the labelled span, which is from {start} to {end}. If "
+                "someone has listened to the time in between, a manager can widen the "
+                "set's span."
+            ).format(start=start, end=end)
         )
     return spans[0]
 
@@ -114,7 +122,9 @@ def span_with(labels: AnnotationSet, before: Rows, after: Rows) -> Span:
 def refuse_past_the_end(labels: AnnotationSet, time: float) -> None:
     length = result.duration if (result := labels.movie.result) else MAX_SECONDS
     if not time <= length + _OVERRUN:
-        raise InputError(f"That ends after the film does, at {length:.2f} s.")
+        raise InputError(
+            gettext("That ends after the film does, at {length:.2f} s.").format(length=length)
+        )
 
 
 def _find(labels: AnnotationSet, rows: Rows) -> list[int]:

@@ -1,6 +1,7 @@
 from typing import Any
 
 from django import forms
+from django.utils.translation import gettext, gettext_lazy
 
 from analysis.models import AnnotationSet, Movie
 from ml.formats.cells import parse_time
@@ -13,18 +14,18 @@ class TimeField(forms.CharField):
             return None
         seconds = parse_time(text)
         if seconds is None or seconds > MAX_SECONDS:
-            raise forms.ValidationError("Write a time such as 62.5 or 1:02.5.")
+            raise forms.ValidationError(gettext("Write a time such as 62.5 or 1:02.5."))
         return seconds
 
 
 class SpanForm(forms.Form):
-    start = TimeField(label="From")
-    end = TimeField(label="To")
+    start = TimeField(label=gettext_lazy("From"))
+    end = TimeField(label=gettext_lazy("To"))
 
     def clean(self) -> None:
         super().clean()
         if not self.errors and self.cleaned_data["end"] <= self.cleaned_data["start"]:
-            raise forms.ValidationError("The end must come after the start.")
+            raise forms.ValidationError(gettext("The end must come after the start."))
 
 
 class DecisionForm(forms.Form):
@@ -48,7 +49,7 @@ class PairForm(forms.Form):
     def clean(self) -> None:
         super().clean()
         if not self.errors and self.cleaned_data["first"] == self.cleaned_data["second"]:
-            raise forms.ValidationError("Choose two different sets.")
+            raise forms.ValidationError(gettext("Choose two different sets."))
 
     @property
     def pair(self) -> tuple[AnnotationSet, AnnotationSet]:

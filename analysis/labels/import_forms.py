@@ -11,6 +11,7 @@ from django.conf import settings
 from django.core import signing
 from django.core.files.uploadedfile import UploadedFile
 from django.http import HttpRequest, QueryDict
+from django.utils.translation import gettext, gettext_lazy
 
 from analysis.labels.forms import TimeField
 from analysis.models import AnnotationSet, Movie
@@ -68,7 +69,9 @@ class FilesForm(forms.Form):
 
     def clean(self) -> None:
         if not self.errors and len(self.carried) > 0.9 * settings.DATA_UPLOAD_MAX_MEMORY_SIZE:
-            raise forms.ValidationError("This is too large for a file of subtitles or labels.")
+            raise forms.ValidationError(
+                gettext("This is too large for a file of subtitles or labels.")
+            )
 
 
 def _encoding_field(label: str) -> forms.ChoiceField:
@@ -76,7 +79,7 @@ def _encoding_field(label: str) -> forms.ChoiceField:
         label=label,
         choices={"": "Recognised by itself"} | ENCODINGS,
         required=False,
-        help_text="Choose another if accents or other letters look wrong.",
+        help_text=gettext("Choose another if accents or other letters look wrong."),
     )
 
 
@@ -130,17 +133,24 @@ class Source:
 class LabelPreviewForm(forms.Form):
     encoding = _encoding_field("Encoding")
     name = forms.CharField(
-        max_length=255, help_text="A tool's outputs are pooled over films under this name."
+        max_length=255,
+        help_text=gettext_lazy("A tool's outputs are pooled over films under this name."),
     )
-    kind = forms.ChoiceField(label="These are", choices=AnnotationSet.Kind.choices[:2])
-    times_from = forms.ChoiceField(label="Their times are from", choices=AnnotationSet.Times)
-    author = forms.CharField(label="Made by", max_length=255, required=False)
-    start = TimeField(label="Labelled from", required=False)
+    kind = forms.ChoiceField(
+        label=gettext_lazy("These are"), choices=AnnotationSet.Kind.choices[:2]
+    )
+    times_from = forms.ChoiceField(
+        label=gettext_lazy("Their times are from"), choices=AnnotationSet.Times
+    )
+    author = forms.CharField(label=gettext_lazy("Made by"), max_length=255, required=False)
+    start = TimeField(label=gettext_lazy("Labelled from"), required=False)
     end = TimeField(
-        label="To",
+        label=gettext_lazy("To"),
         required=False,
-        help_text="Only this span is scored, and time in it with no row counts as no speech. "
-        "Left empty, it runs from the first row to the last.",
+        help_text=gettext_lazy(
+            "Only this span is scored, and time in it with no row counts as no speech. "
+            "Left empty, it runs from the first row to the last."
+        ),
     )
 
     def __init__(self, movie: Movie, files: Files, data: QueryDict) -> None:

@@ -3,6 +3,7 @@
 from django.contrib import messages
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import get_object_or_404, redirect, render
+from django.utils.translation import gettext
 
 from analysis.labels.editing import create_set
 from analysis.labels.import_forms import FilesForm, LabelPreviewForm, SubtitlePreviewForm
@@ -26,7 +27,7 @@ def import_labels(request: HttpRequest, pk: int) -> HttpResponse:
         return render(request, "labels/import.html", {"film": movie, "form": files})
     form = LabelPreviewForm(movie, files.cleaned_data["chosen"], request.POST)
     if form.is_valid() and "save" in request.POST:
-        messages.info(request, "The labels are imported.")
+        messages.info(request, gettext("The labels are imported."))
         rows = map(AnnotationRow.of, form.labels.segments)
         return redirect(create_set(rows, signed_in(request), **form.details))
     context = {"film": movie, "files": files, "form": form, **summary(form.labels.segments)}

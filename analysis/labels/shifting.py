@@ -5,6 +5,7 @@ from dataclasses import dataclass
 from typing import NamedTuple
 
 from django.db import transaction
+from django.utils.translation import gettext
 
 from analysis.labels.editing import lock, revert, swap
 from analysis.models import AnnotationRow, AnnotationSet, Edit, Movie, User
@@ -58,7 +59,7 @@ def shift(labels: AnnotationSet, user: User) -> None:
     before = labels.rows()
     sync = estimate_sync(_spoken(before), spans_of(labels.movie.found_speech()))
     if not sync.is_needed:
-        raise InputError("These labels need no shift, or no shift makes them fit.")
+        raise InputError(gettext("These labels need no shift, or no shift makes them fit."))
     moved = (r._replace(start=max(0, sync.moved(r.start)), end=sync.moved(r.end)) for r in before)
     span = max(0, sync.moved(labels.span_start)), sync.moved(labels.span_end)
     swap(labels, before, [row for row in moved if row.end > row.start], user, _SHIFTED, span)
@@ -66,7 +67,7 @@ def shift(labels: AnnotationSet, user: User) -> None:
 
 def undo_shift(labels: AnnotationSet, user: User) -> None:
     if not (edit := _last_shift(labels)):
-        raise InputError("There is no shift to undo, or rows have been changed since.")
+        raise InputError(gettext("There is no shift to undo, or rows have been changed since."))
     revert(edit, user)
 
 

@@ -1,6 +1,7 @@
 """The ways in which a film gets its sets of labels, apart from importing them."""
 
 from django.db import transaction
+from django.utils.translation import gettext
 
 from analysis.labels.editing import create_set
 from analysis.models import AnnotationRow, AnnotationSet, Movie, Subtitle, User
@@ -25,7 +26,7 @@ def start_labelling(movie: Movie, subtitle: Subtitle | None, user: User) -> Anno
     else:
         rows = [AnnotationRow.unlabelled(s.start, s.end) for s in movie.found_speech()]
     if not rows:
-        raise InputError("There is no dialogue to label.")
+        raise InputError(gettext("There is no dialogue to label."))
     return create_set(
         rows,
         user,
@@ -43,7 +44,11 @@ def start_labelling(movie: Movie, subtitle: Subtitle | None, user: User) -> Anno
 def combine(speech: AnnotationSet, genders: AnnotationSet, user: User) -> AnnotationSet:
     segments = with_genders(speech.labelled_time().segments, genders.labelled_time().inside)
     if not any(segment.label in GENDERS for segment in segments):
-        raise InputError(f'"{genders}" gives no gender to any of the speech in "{speech}".')
+        raise InputError(
+            gettext('"{genders}" gives no gender to any of the speech in "{speech}".').format(
+                genders=genders, speech=speech
+            )
+        )
     return create_set(
         map(AnnotationRow.of, segments),
         user,

@@ -2,6 +2,7 @@ from dataclasses import asdict
 
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import get_object_or_404, redirect, render
+from django.utils.translation import gettext
 
 from analysis.labels.shifting import Fit
 from analysis.models import Subtitle
@@ -17,7 +18,12 @@ def subtitle(request: HttpRequest, pk: int) -> HttpResponse:
     action = request.POST.get("action")
     if action == "remove":
         detail = "Their cues and any shift are deleted. Labels that were made from them stay."
-        if question := ask_first(request, f"Remove the subtitles {own}?", detail, "Remove"):
+        if question := ask_first(
+            request,
+            gettext("Remove the subtitles {own}?").format(own=own),
+            detail,
+            gettext("Remove"),
+        ):
             return question
         own.delete()
         return redirect("film-labels", own.movie_id)

@@ -5,6 +5,7 @@ from typing import Annotated, Self
 from django.db import transaction
 from django.http import HttpRequest, HttpResponse, JsonResponse
 from django.shortcuts import get_object_or_404, render
+from django.utils.translation import gettext
 from pydantic import BaseModel, Field, ValidationError, model_validator
 
 from analysis.labels import editing
@@ -77,7 +78,7 @@ def _save(labels: AnnotationSet, change: Change, user: User) -> None:
     elif undone := keyed.filter(key=change.undoes).first():
         editing.revert(undone, user, change.key)
     else:
-        raise InputError("The change that you undid was never saved.")
+        raise InputError(gettext("The change that you undid was never saved."))
 
 
 def _stored(labels: AnnotationSet) -> dict[str, object]:

@@ -8,6 +8,7 @@ from django.http import HttpRequest, HttpResponse, QueryDict
 from django.shortcuts import redirect, render
 from django.template.defaultfilters import pluralize
 from django.urls import reverse
+from django.utils.translation import gettext
 
 from analysis.films.details import blank, details_of, in_words, set_details, with_details
 from analysis.films.removal import delete_film, remove_media
@@ -45,7 +46,9 @@ def bulk(request: HttpRequest) -> HttpResponse:
         _analyse(request, films, action, form.cleaned_data["system"])
         response = redirect(back)
     if gone and response.status_code == 302:
-        messages.warning(request, f"{_count(gone)} had been deleted already.")
+        messages.warning(
+            request, gettext("{gone} had been deleted already.").format(gone=_count(gone))
+        )
     return response
 
 
@@ -59,7 +62,7 @@ def _edit(request: HttpRequest, form: BulkForm, back: str) -> HttpResponse | Non
     if losing and action in ("set", "clear"):
         question = f"Set {label} to {in_words(value)}?"
         detail = f"This replaces what is there for {names_in_words(losing)}."
-        if page := ask_first(request, question, detail, "Replace", back):
+        if page := ask_first(request, question, detail, gettext("Replace"), back):
             return page
     for film in changed:
         set_details(film, {key: new[film]}, Source.PERSON, vocabulary=form.vocabulary)
@@ -87,7 +90,7 @@ def _remove(
 ) -> HttpResponse | None:
     is_deleting = action == "delete"
     if not (doomed := [film for film in films if is_deleting or film.file]):
-        messages.info(request, "Nothing was changed, since none of those films has media.")
+        messages.info(request, gettext("Nothing was changed, since none of those films has media."))
         return None
     if "confirmed" not in request.POST:
         context = {
@@ -109,9 +112,19 @@ def _analyse(request: HttpRequest, films: QuerySet[Movie], action: str, system: 
     system = "" if action == "analyse" else system
     started = sum(start_analysis(film, system, action == "run_beside") for film in films)
     if started < len(films):
-        messages.warning(request, f"Started {started} of {len(films)}. {WHY_NOT_STARTED}")
+        messages.warning(
+            request,
+            gettext("Started {started} of {count}. {why_not_started}").format(
+                started=started, count=len(films), why_not_started=WHY_NOT_STARTED
+            ),
+        )
     else:
-        messages.info(request, f"Started on {_count(started)}. The queue shows the progress.")
+        messages.info(
+            request,
+            gettext("Started on {started}. The queue shows the progress.").format(
+                started=_count(started)
+            ),
+        )
 
 
 def _count(films: int) -> str:

@@ -3,6 +3,7 @@
 from django.contrib import messages
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import get_object_or_404, redirect, render
+from django.utils.translation import gettext
 
 from analysis.films.editions import editions_of, make_original, tell_apart
 from analysis.intake.regrouping import join_films, split_film
@@ -34,47 +35,68 @@ def _change(request: HttpRequest, film: Movie) -> HttpResponse | None:
     if action == "split":
         return _split(request, film)
     if other is None:
-        messages.error(request, "That film has been deleted, so nothing was changed.")
+        messages.error(request, gettext("That film has been deleted, so nothing was changed."))
     elif action == "join":
         return _join(request, film, other)
     elif action == "link":
         make_original(Movie.objects.get(pk=film.work_id), [other])
-        messages.info(request, f"{_named(other)} now counts as an edition of this film.")
+        messages.info(
+            request,
+            gettext("{other} now counts as an edition of this film.").format(other=_named(other)),
+        )
     elif other.work_id != film.work_id or len(editions_of(film)) == 1:
-        messages.error(request, "That is no longer an edition of this film. Nothing was changed.")
+        messages.error(
+            request, gettext("That is no longer an edition of this film. Nothing was changed.")
+        )
     elif action == "original":
         make_original(other)
-        messages.info(request, f"{_named(other)} is now the edition that counts.")
+        messages.info(
+            request, gettext("{other} is now the edition that counts.").format(other=_named(other))
+        )
     elif action == "apart":
         tell_apart(other)
-        messages.info(request, f"{_named(other)} now counts as a different film.")
+        messages.info(
+            request, gettext("{other} now counts as a different film.").format(other=_named(other))
+        )
     return None
 
 
 def _split(request: HttpRequest, film: Movie) -> HttpResponse | None:
     if len(film.files) == 1 or not all(part.file for part in film.files):
-        messages.error(request, "Only a film that has all of several files can be split.")
+        messages.error(request, gettext("Only a film that has all of several files can be split."))
         return None
     detail = f"This film keeps {film.file_name}, and each of the files is analysed by itself."
-    if question := ask_first(request, "Make each file a film?", detail, "Split the film"):
+    if question := ask_first(
+        request, gettext("Make each file a film?"), detail, gettext("Split the film")
+    ):
         return question
     films = split_film(film, signed_in(request))
-    messages.info(request, f"These are now different films: {names_in_words(films)}.")
+    messages.info(
+        request,
+        gettext("These are now different films: {films}.").format(films=names_in_words(films)),
+    )
     return None
 
 
 def _join(request: HttpRequest, film: Movie, other: Movie) -> HttpResponse | None:
     if other == film or not all(file.file for own in (film, other) for file in own.files):
-        messages.error(request, "Only two films that have their files can be joined.")
+        messages.error(request, gettext("Only two films that have their files can be joined."))
         return None
     detail = (
         f"{_named(film)} and {_named(other)} are analysed again as one film. The later part's own "
         "figures, corrections, subtitles and labels are deleted."
     )
-    if question := ask_first(request, "Join them as parts of one film?", detail, "Join them"):
+    if question := ask_first(
+        request, gettext("Join them as parts of one film?"), detail, gettext("Join them")
+    ):
         return question
     joined = join_films([film, other])
-    messages.info(request, f"{joined} now has {len(joined.files)} parts, and is analysed again.")
+    messages.info(
+        request,
+        gettext("{joined} now has {count} parts, and is analysed again.").format(
+            joined=joined, count=len(joined.files)
+        ),
+    )
     return redirect(joined)
 
 

@@ -5,6 +5,7 @@ from django.core.paginator import Paginator
 from django.db.models import Count
 from django.http import Http404, HttpRequest, HttpResponse
 from django.shortcuts import get_object_or_404, redirect, render
+from django.utils.translation import gettext
 
 from analysis.films.details import LABELS
 from analysis.films.renaming import change_kind, rename, rename_value
@@ -56,9 +57,14 @@ def edit_field(request: HttpRequest, pk: int) -> HttpResponse:
     count = field.facts.values("movie").distinct().count()
     if "delete" in request.POST:
         detail = f"Films that lose their value for it: {count}."
-        if question := ask_first(request, f"Delete the field {field}?", detail, "Delete"):
+        if question := ask_first(
+            request,
+            gettext("Delete the field {field}?").format(field=field),
+            detail,
+            gettext("Delete"),
+        ):
             return question
-        messages.info(request, f"The field {field} was deleted.")
+        messages.info(request, gettext("The field {field} was deleted.").format(field=field))
         field.delete()
         return redirect("fields")
     form = FieldForm(request.POST or None, instance=Field.objects.get(pk=pk), label_suffix="")
@@ -84,11 +90,13 @@ def _rename(request: HttpRequest, key: str, old: list[str], new: str) -> HttpRes
     existing = Vocabulary().spelt(key, [new])[0]
     merged = {*old, *([existing] if existing in spellings.values() else [])}
     if old == [new]:
-        messages.info(request, "It has that name already, so nothing was changed.")
+        messages.info(request, gettext("It has that name already, so nothing was changed."))
         return redirect("field-values", key)
     if len(merged) > 1:
         detail = f"{names_in_words(sorted(merged))} become one, and cannot be told apart again."
-        if question := ask_first(request, f"Merge them into {new}?", detail, "Merge"):
+        if question := ask_first(
+            request, gettext("Merge them into {new}?").format(new=new), detail, gettext("Merge")
+        ):
             return question
     # The one that has the name goes first, since it may only be spelt in a new way.
     for value in sorted(merged, key=lambda value: value != existing):

@@ -3,6 +3,7 @@ from typing import Any
 
 from django import forms
 from django.db.models import QuerySet
+from django.utils.translation import gettext, gettext_lazy
 
 from analysis.dashboards.selection import Selection
 from analysis.films.details import LABELS
@@ -46,9 +47,9 @@ class BulkForm(forms.Form):
     }
     _SHARED = ("genres", "year", "series", "season", "collections")  # that films can have in common
 
-    action = forms.ChoiceField(label="With the ticked films", choices=ACTIONS.items())
-    detail = forms.ChoiceField(label="Which", required=False)
-    name = forms.CharField(label="Name or value", required=False, max_length=300)
+    action = forms.ChoiceField(label=gettext_lazy("With the ticked films"), choices=ACTIONS.items())
+    detail = forms.ChoiceField(label=gettext_lazy("Which"), required=False)
+    name = forms.CharField(label=gettext_lazy("Name or value"), required=False, max_length=300)
     system = forms.ChoiceField(required=False)
     query = forms.CharField(required=False, widget=forms.HiddenInput)  # the library's filters
     everything = forms.BooleanField(required=False)  # that those filters select
@@ -81,19 +82,29 @@ class BulkForm(forms.Form):
 
     def _value(self, action: str, key: str, text: str) -> Any:
         if not key:
-            raise forms.ValidationError("Choose which detail to change.")
+            raise forms.ValidationError(gettext("Choose which detail to change."))
         field, label = self.vocabulary.field(key), self.labels[key]
         has_several = key in LISTS or (field and field.kind == Kind.CHOICES)
         if action in ("add", "take_out") and not has_several:
-            raise forms.ValidationError(f"{label} holds one value, so set it or clear it.")
+            raise forms.ValidationError(
+                gettext("{label} holds one value, so set it or clear it.").format(label=label)
+            )
         if action != "clear" and not text:
-            raise forms.ValidationError(f"Type a name or value for {label}. Nothing was changed.")
+            raise forms.ValidationError(
+                gettext("Type a name or value for {label}. Nothing was changed.").format(
+                    label=label
+                )
+            )
         if key == "collections" and action != "clear":  # one name, even with a comma in it
             return self.vocabulary.spelt(key, [text[:MAX_NAME]])
         try:
             value = read_typed(key, "" if action == "clear" else text, self.vocabulary)
         except InputError as error:
-            raise forms.ValidationError(f"“{text}” cannot be used for {label}. {error}") from error
+            raise forms.ValidationError(
+                gettext("“{text}” cannot be used for {label}. {error}").format(
+                    text=text, label=label, error=error
+                )
+            ) from error
         return self.vocabulary.spelt(key, value)
 
 
@@ -105,7 +116,9 @@ class FieldForm(RefusesStale, forms.ModelForm):
     def clean_name(self) -> str:
         name = " ".join(self.cleaned_data["name"].split())
         if (other := Field.find(name)) and other.pk != self.instance.pk:
-            raise forms.ValidationError(f"The field {other} has or had this name.")
+            raise forms.ValidationError(
+                gettext("The field {other} has or had this name.").format(other=other)
+            )
         return name
 
 
@@ -116,7 +129,7 @@ class RenameForm(forms.Form):
             "invalid_choice": "%(value)s has been renamed already, so nothing was changed.",
         }
     )
-    new = forms.CharField(label="New name", max_length=MAX_NAME)
+    new = forms.CharField(label=gettext_lazy("New name"), max_length=MAX_NAME)
 
     def __init__(self, values: Iterable[str], data: Any) -> None:
         super().__init__(data, label_suffix="")

@@ -5,6 +5,7 @@ from collections import defaultdict
 from django.contrib import messages
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import redirect, render
+from django.utils.translation import gettext
 
 from analysis.films.names import name_of, read_name, take_name
 from analysis.films.parts import FilmFile, stack_of, stacks
@@ -31,7 +32,9 @@ def repairs(request: HttpRequest) -> HttpResponse:
             "Each film is analysed again as a whole. This deletes the separate figures, "
             f"corrections, subtitles and labels of {names_in_words(later)}."
         )
-        if question := ask_first(request, "Join the parts?", detail, "Join and repair"):
+        if question := ask_first(
+            request, gettext("Join the parts?"), detail, gettext("Join and repair")
+        ):
             return question
     for group in chosen:
         film = join_films(group) if len(group) > 1 else group[0]

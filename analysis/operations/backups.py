@@ -19,6 +19,7 @@ from django.core.management import call_command
 from django.core.management.color import no_style
 from django.db import connection, models, transaction
 from django.db.migrations.executor import MigrationExecutor
+from django.utils.translation import gettext
 
 from analysis import storage
 from analysis.models import Movie, User
@@ -39,9 +40,13 @@ def back_up(destination: Path, with_media: bool) -> list[str]:
             + _WITH_DOCKER
         )
     if not (User.objects.exists() or Movie.objects.exists()):
-        raise InputError(f"This installation has no accounts or films to save. {_WITH_DOCKER}")
+        raise InputError(
+            gettext("This installation has no accounts or films to save. {with_docker}").format(
+                with_docker=_WITH_DOCKER
+            )
+        )
     if destination.exists():
-        raise InputError(f"{destination} exists already.")
+        raise InputError(gettext("{destination} exists already.").format(destination=destination))
     state, missing = executor.loader.project_state().apps, []
     unfinished = destination.with_name(destination.name + ".part")
     unfinished.touch(0o600)  # it holds password hashes
@@ -73,7 +78,11 @@ def restore(source: Path) -> None:
         with zipfile.ZipFile(source) as archive:
             _restore(archive)
     except (zipfile.BadZipFile, zlib.error, KeyError, ValueError) as error:
-        raise InputError(f"{source} is not a whole MediaGender backup: {error}") from error
+        raise InputError(
+            gettext("{source} is not a whole MediaGender backup: {error}").format(
+                source=source, error=error
+            )
+        ) from error
     call_command("migrate", verbosity=0)
 
 
@@ -81,7 +90,7 @@ def _restore(archive: zipfile.ZipFile) -> None:
     targets = [(app, name) for app, name in json.loads(archive.read(MANIFEST))["migrations"]]
     executor = MigrationExecutor(connection)
     if not set(targets) <= executor.loader.graph.nodes.keys():
-        raise InputError("This backup is from a later version. Upgrade MediaGender first.")
+        raise InputError(gettext("This backup is from a later version. Upgrade MediaGender first."))
     with connection.cursor() as cursor:
         for table in {"analysis_user", "analysis_movie"} & set(
             connection.introspection.table_names()
@@ -89,7 +98,7 @@ def _restore(archive: zipfile.ZipFile) -> None:
             cursor.execute(f"SELECT 1 FROM {table} LIMIT 1")
             if cursor.fetchone():
                 raise InputError(
-                    "This installation has accounts or films. Restore into an empty one."
+                    gettext("This installation has accounts or films. Restore into an empty one.")
                 )
     executor.migrate(targets)
     for member in archive.infolist():

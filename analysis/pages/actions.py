@@ -14,6 +14,7 @@ from django.db import connection, transaction
 from django.http import HttpRequest, HttpResponse, HttpResponseBase, HttpResponseRedirect
 from django.utils import timezone
 from django.utils.deprecation import MiddlewareMixin
+from django.utils.translation import gettext
 
 from analysis.models import Action
 from ml.hashes import digest
@@ -107,5 +108,7 @@ def _answer_again(request: HttpRequest, earlier: Action) -> HttpResponse:
         for message in earlier.messages:
             messages.add_message(request, message["level"], message["text"])
     else:
-        messages.info(request, "You had sent that form already, so nothing was done again.")
+        messages.info(
+            request, gettext("You had sent that form already, so nothing was done again.")
+        )
     return HttpResponseRedirect(earlier.headers["Location"])

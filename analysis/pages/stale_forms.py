@@ -6,6 +6,7 @@ from django import forms
 from django.core import signing
 from django.utils.html import format_html
 from django.utils.safestring import SafeString
+from django.utils.translation import gettext
 
 _NAME = "opened_with"
 
@@ -34,8 +35,10 @@ class RefusesStale(_Form):
         if notes:
             self.add_error(
                 None,
-                "Someone changed this after you opened the page, so nothing was saved. "
-                "Check the marked fields, and save again.",
+                gettext(
+                    "Someone changed this after you opened the page, so nothing was "
+                    "saved. Check the marked fields, and save again."
+                ),
             )
         for name, note in notes.items():
             self.add_error(name, note)

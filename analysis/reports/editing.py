@@ -4,6 +4,7 @@ from django.contrib import messages
 from django.http import Http404, HttpRequest, HttpResponse, HttpResponseRedirect
 from django.shortcuts import get_object_or_404, redirect, render
 from django.utils.http import urlencode
+from django.utils.translation import gettext
 
 from analysis.dashboards.exploration import PAGES, Exploration
 from analysis.dashboards.options import OptionsForm
@@ -56,7 +57,7 @@ def run_again(request: HttpRequest, pk: int) -> HttpResponse:
             row.pk, row._state.adding = None, True
         if any(section.text for section in draft.sections):
             messages.warning(
-                request, "Your own text was copied as it was. Check that it is still true."
+                request, gettext("Your own text was copied as it was. Check that it is still true.")
             )
         return redirect(_stored(draft))
     context = {
@@ -72,10 +73,15 @@ def run_again(request: HttpRequest, pk: int) -> HttpResponse:
 def delete(request: HttpRequest, pk: int) -> HttpResponse:
     report = get_object_or_404(Report, pk=pk)
     detail = "Its sections and your text in them go too. Its films and its frozen copies stay."
-    if question := ask_first(request, f"Delete the report “{report}”?", detail, "Delete"):
+    if question := ask_first(
+        request,
+        gettext("Delete the report “{report}”?").format(report=report),
+        detail,
+        gettext("Delete"),
+    ):
         return question
     report.delete()
-    messages.info(request, f"The report “{report}” is deleted.")
+    messages.info(request, gettext("The report “{report}” is deleted.").format(report=report))
     return redirect("reports")
 
 
@@ -133,7 +139,12 @@ def delete_section(request: HttpRequest, pk: int) -> HttpResponse:
     section = _section(pk)
     name = section.heading or KINDS[section.kind].name
     detail = "Your text in it goes too." if section.text else "You can add it again later."
-    if question := ask_first(request, f"Remove the section “{name}”?", detail, "Remove"):
+    if question := ask_first(
+        request,
+        gettext("Remove the section “{name}”?").format(name=name),
+        detail,
+        gettext("Remove"),
+    ):
         return question
     section.delete()
     return redirect(section.report)
@@ -180,7 +191,12 @@ def _insert(request: HttpRequest, section: Section) -> HttpResponse:
     """Before the method, if the report ends with that."""
     sections = list(section.report.sections.select_for_update())
     if len(sections) >= MOST_SECTIONS:
-        messages.error(request, f"A report can have {MOST_SECTIONS} sections at most.")
+        messages.error(
+            request,
+            gettext("A report can have {most_sections} sections at most.").format(
+                most_sections=MOST_SECTIONS
+            ),
+        )
         return redirect(section.report)
     section.save()
     place = len(sections) - (bool(sections) and sections[-1].kind == "method")

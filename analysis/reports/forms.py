@@ -3,6 +3,7 @@ from typing import Any
 from django import forms
 from django.core.files.uploadedfile import UploadedFile
 from django.db.models import Q
+from django.utils.translation import gettext, gettext_lazy
 
 from analysis.dashboards.drawing.typesetting import picture_as_png
 from analysis.dashboards.exploration import PAGES
@@ -43,9 +44,11 @@ class TitleField(forms.CharField):
         if len(found) == 1:
             return found[0]
         if not found:
-            raise forms.ValidationError("No film or series has that title.")
+            raise forms.ValidationError(gettext("No film or series has that title."))
         names = "; ".join(map(self.name_of, found[:8]))
-        raise forms.ValidationError(f"Several match. Type one of these in full: {names}")
+        raise forms.ValidationError(
+            gettext("Several match. Type one of these in full: {names}").format(names=names)
+        )
 
     @staticmethod
     def name_of(title: Movie | Series) -> str:
@@ -60,15 +63,16 @@ class TitleField(forms.CharField):
 
 class DetailsForm(RefusesStale, forms.ModelForm):
     films = forms.ChoiceField(
-        help_text="For other films, filter them in Explore and save the view.", required=False
+        help_text=gettext_lazy("For other films, filter them in Explore and save the view."),
+        required=False,
     )
     logo_file = forms.FileField(
-        label="Logo",
-        help_text="A PNG, JPEG or SVG picture.",
+        label=gettext_lazy("Logo"),
+        help_text=gettext_lazy("A PNG, JPEG or SVG picture."),
         required=False,
         widget=forms.FileInput({"accept": ".png,.jpg,.jpeg,.svg"}),
     )
-    remove_logo = forms.BooleanField(label="Remove the logo", required=False)
+    remove_logo = forms.BooleanField(label=gettext_lazy("Remove the logo"), required=False)
 
     class Meta:
         model = Report
@@ -111,7 +115,7 @@ class StartForm(forms.Form):
     """`draft` is the new report, once it is valid."""
 
     start = forms.ChoiceField(
-        label="Start from",
+        label=gettext_lazy("Start from"),
         widget=forms.RadioSelect,
         initial="yearly",
         choices={
@@ -122,7 +126,7 @@ class StartForm(forms.Form):
     )
     year = forms.IntegerField(required=False, min_value=1880, max_value=2100)
     by = forms.MultipleChoiceField(
-        label="With a section for each of these",
+        label=gettext_lazy("With a section for each of these"),
         widget=forms.CheckboxSelectMultiple,
         required=False,
     )
@@ -148,11 +152,11 @@ class StartForm(forms.Form):
             return given
         match given:
             case {"start": "yearly", "year": None}:
-                self.add_error("year", "Give the year that the report is about.")
+                self.add_error("year", gettext("Give the year that the report is about."))
             case {"start": "yearly", "year": year, "by": fields}:
                 self.draft: Draft = starting_points.yearly(self._selection, year, fields)
             case {"start": "title", "title": None}:
-                self.add_error("title", "Name the film or series.")
+                self.add_error("title", gettext("Name the film or series."))
             case {"start": "title", "title": title}:
                 self.draft = starting_points.of_one_title(TitleField.put_in(Section(), title))
             case _:
@@ -196,7 +200,9 @@ class SectionForm(RefusesStale, forms.ModelForm):
 
 class ChooseReportForm(forms.Form):
     report = forms.ModelChoiceField(
-        Report.objects.defer("logo").order_by("-pk"), required=False, empty_label="A new report"
+        Report.objects.defer("logo").order_by("-pk"),
+        required=False,
+        empty_label=gettext_lazy("A new report"),
     )
 
 

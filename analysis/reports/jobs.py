@@ -1,4 +1,5 @@
 from django.urls import reverse
+from django.utils.translation import gettext
 
 from analysis.jobs.kinds import Kind
 from analysis.jobs.running import RunningJob
@@ -11,7 +12,7 @@ def _freeze(job: RunningJob, name: str, query: str, report: int | None) -> None:
     study = frozen(name, query, report)
     with job.finishing() as done:
         if Study.objects.filter(name=name).exists():
-            raise InputError("There is a study of that name already.")
+            raise InputError(gettext("There is a study of that name already."))
         study.save()
         done["next"] = reverse("reports") + "#studies"
 

@@ -7,6 +7,7 @@ import zipfile
 from collections.abc import Iterator, Sequence
 
 from django.db.models import F
+from django.utils.translation import gettext
 
 from analysis.dashboards.export_tables import TABLES
 from analysis.dashboards.selection import Selection
@@ -32,7 +33,7 @@ def frozen(name: str, query: str, report: int | None) -> Study:
         elif saved := Report.objects.filter(pk=report).first():
             draft = Draft.of(saved)
         else:
-            raise InputError("The report has been deleted.")
+            raise InputError(gettext("The report has been deleted."))
         table = draft.covered.table
         if not len(table):
             raise InputError(draft.covered.error or "No film counts under these filters.")

@@ -3,6 +3,8 @@
 from contextlib import nullcontext
 from typing import Any
 
+from django.utils.translation import gettext
+
 from analysis.films.contents import stamps_of
 from analysis.films.jobs import discard_if_unused, saving_preview
 from analysis.films.names import name_of, read_name, take_name
@@ -26,7 +28,7 @@ from ml.systems import usual_method
 def analyse(job: RunningJob, system: str, for_comparison: bool) -> None:
     movie, chosen, subtitles = job.movie, system_named(system), EmbeddedSubtitles()
     if not movie.file:
-        raise InputError("This film has no media file. Upload it again.")
+        raise InputError(gettext("This film has no media file. Upload it again."))
     stamps = stamps_of(movie)
     join_sound(movie, lambda fraction: job.report(0))
     reading = find_tracks(movie.path, FusionSettings.from_dict(movie.fusion_settings).layout)
@@ -57,7 +59,9 @@ def analyse(job: RunningJob, system: str, for_comparison: bool) -> None:
                 preview=preview,
             )
             if stamps_of(movie) != stamps:
-                raise InputError("The file changed while it was read. Is it still being copied?")
+                raise InputError(
+                    gettext("The file changed while it was read. Is it still being copied?")
+                )
         outcome = conclude(detection, settings)
         with job.finishing() as done:
             adopt(movie.pk, file, choices)

@@ -6,6 +6,7 @@ from operator import attrgetter
 from django.contrib import messages
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import get_object_or_404, redirect, render
+from django.utils.translation import gettext
 
 from analysis.pages.access import ANNOTATOR, VIEWER, allow
 from analysis.pages.shortcuts import go_back
@@ -37,7 +38,7 @@ def remove(request: HttpRequest, pk: int, correction: int) -> HttpResponse:
     if removed := corrections.remove(analysed_film(pk), correction):
         messages.success(request, f"Taken back: {'; '.join(map(str, removed))}.")
     else:
-        messages.warning(request, "That correction had been taken back already.")
+        messages.warning(request, gettext("That correction had been taken back already."))
     return go_back(request, "film-corrections", pk)
 
 

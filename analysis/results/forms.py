@@ -3,6 +3,7 @@ from dataclasses import replace
 from typing import Any
 
 from django import forms
+from django.utils.translation import gettext, gettext_lazy
 
 from analysis.labels.forms import SpanForm
 from analysis.models import Movie, Result
@@ -19,34 +20,38 @@ from ml.timeline import Span, union
 
 class FusionForm(RefusesStale, forms.Form):
     layout = forms.TypedChoiceField(
-        label="How to read the file",
+        label=gettext_lazy("How to read the file"),
         choices=[(layout, layout.description) for layout in Layout],
         coerce=Layout,
         required=False,
         empty_value=Layout.AUTOMATIC,
-        help_text="Change this if the tracks below are not the ones that the file holds.",
+        help_text=gettext_lazy(
+            "Change this if the tracks below are not the ones that the file holds."
+        ),
     )
     original = forms.TypedChoiceField(
-        label="Original track", coerce=int, empty_value=None, required=False
+        label=gettext_lazy("Original track"), coerce=int, empty_value=None, required=False
     )
     method = forms.TypedChoiceField(
-        label="Combination",
+        label=gettext_lazy("Combination"),
         choices=[(method, method.description) for method in Method],
         coerce=Method,
     )
     alpha = forms.FloatField(
         min_value=0,
         max_value=1,
-        help_text="At 0 only the number of votes counts; at 1 only their confidence.",
+        help_text=gettext_lazy("At 0 only the number of votes counts; at 1 only their confidence."),
     )
     silence_confidence = forms.FloatField(
-        label="Confidence of silence",
+        label=gettext_lazy("Confidence of silence"),
         min_value=0,
         max_value=1,
-        help_text="For plain ROVER: how much a channel that heard nothing counts.",
+        help_text=gettext_lazy("For plain ROVER: how much a channel that heard nothing counts."),
     )
     every_channel = forms.BooleanField(
-        label="Analyse every channel whole, so that a long film's dubs get figures of their own",
+        label=gettext_lazy(
+            "Analyse every channel whole, so that a long film's dubs get figures of their own"
+        ),
         required=False,
     )
 
@@ -69,9 +74,9 @@ class FusionForm(RefusesStale, forms.Form):
         super().clean()
         left_out = self._marked("exclude")
         if self.cleaned_data.get("original") in left_out:
-            raise forms.ValidationError("The original track cannot be left out.")
+            raise forms.ValidationError(gettext("The original track cannot be left out."))
         if len(left_out) == len(self._tracks):
-            raise forms.ValidationError("At least one track must be used.")
+            raise forms.ValidationError(gettext("At least one track must be used."))
 
     def settings(self) -> FusionSettings:
         values = {name: self.cleaned_data[name] for name in self.base_fields}
@@ -88,11 +93,11 @@ class FusionForm(RefusesStale, forms.Form):
 
 class ExcludeForm(RefusesStale, forms.Form):
     spans = forms.CharField(
-        label="Spans to leave out",
+        label=gettext_lazy("Spans to leave out"),
         required=False,
         max_length=5000,
         widget=forms.Textarea({"rows": 4}),
-        help_text="One a line, such as 0:00 - 2:10 or 1:48:30 - end.",
+        help_text=gettext_lazy("One a line, such as 0:00 - 2:10 or 1:48:30 - end."),
     )
 
     def __init__(self, movie: Movie, data: Any = None) -> None:
@@ -123,7 +128,9 @@ class ExcludeForm(RefusesStale, forms.Form):
                 raise forms.ValidationError(f'"{line[:40]}" is not a span within the film.')
             spans.append((times[0], min(times[1], self._duration)))
         if union(spans) == [(0, self._duration)]:
-            raise forms.ValidationError("That is the whole film, so nothing would be measured.")
+            raise forms.ValidationError(
+                gettext("That is the whole film, so nothing would be measured.")
+            )
         return union(spans)
 
     def settings(self) -> FusionSettings:
@@ -136,7 +143,7 @@ class SystemForm(forms.Form):
 
 class CorrectionForm(SpanForm):
     label = forms.TypedChoiceField(
-        label="Is really",
+        label=gettext_lazy("Is really"),
         coerce=Label,
         choices=[item for item in MEANINGS.items() if item[0] != Label.IGNORE],
     )
@@ -151,7 +158,7 @@ class CorrectionForm(SpanForm):
     def clean_result(self) -> Result:
         pk = self.cleaned_data["result"] or self.initial["result"]
         if not (result := Result.objects.filter(analysis__movie=self._movie, pk=pk).first()):
-            raise forms.ValidationError("This page is out of date. Load it again.")
+            raise forms.ValidationError(gettext("This page is out of date. Load it again."))
         return result
 
     def clean(self) -> None:
@@ -160,4 +167,4 @@ class CorrectionForm(SpanForm):
             return
         given, duration = self.cleaned_data, self.cleaned_data["result"].duration
         if given["start"] >= duration or given["end"] > duration + 0.1:
-            self.add_error("end", "The correction ends after the film does.")
+            self.add_error("end", gettext("The correction ends after the film does."))

@@ -3,6 +3,7 @@
 from dataclasses import asdict
 
 from django.db import transaction
+from django.utils.translation import gettext
 
 from analysis import storage
 from analysis.jobs.kinds import Kind, every_sweep
@@ -56,7 +57,9 @@ def change_fusion(movie: Movie, wanted: FusionSettings) -> bool:
     """
     movie = locked(movie.pk)
     if movie.result is None or movie.jobs.active().filter(kind=ANALYSIS.name).exists():
-        raise InputError("Wait for the analysis to finish, or cancel it, before changing tracks.")
+        raise InputError(
+            gettext("Wait for the analysis to finish, or cancel it, before changing tracks.")
+        )
     analysis, subject = movie.result.analysis, f"result {movie.pk}"
     stored = FusionSettings.from_dict(movie.result.settings)
     differs = digest(asdict(wanted)) != digest(asdict(stored))
@@ -67,7 +70,7 @@ def change_fusion(movie: Movie, wanted: FusionSettings) -> bool:
     elif movie.file:
         ANALYSIS.restart(subject, movie, system=analysis.system, for_comparison=False)
     else:
-        raise InputError("This choice needs the film's media. Add its file again first.")
+        raise InputError(gettext("This choice needs the film's media. Add its file again first."))
     Movie.objects.filter(pk=movie.pk).update(fusion_settings=asdict(wanted))
     return differs
 

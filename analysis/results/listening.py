@@ -7,6 +7,7 @@ import numpy as np
 from django.contrib import messages
 from django.http import Http404, HttpRequest, HttpResponse
 from django.shortcuts import get_object_or_404, redirect, render
+from django.utils.translation import gettext
 
 from analysis import storage
 from analysis.models import ChannelVerdict, Movie, Result
@@ -62,7 +63,9 @@ def _choose(movie: Movie, result: Result, choice: str) -> None:
     """A choice names its analysis, since another may number the tracks differently."""
     offered = {f"{result.analysis_id}-{index}": index for index in result.analysis.tracks}
     if (index := offered.get(choice)) is None:
-        raise InputError("The film was analysed again meanwhile. Listen and choose once more.")
+        raise InputError(
+            gettext("The film was analysed again meanwhile. Listen and choose once more.")
+        )
     current = FusionSettings.from_dict(movie.fusion_settings)
     exclude = [other for other in current.exclude if other != index]
     change_fusion(movie, replace(current, original=index, exclude=exclude))

@@ -4,6 +4,8 @@ from collections.abc import Sequence
 from dataclasses import replace
 from typing import Any, NamedTuple, Self
 
+from django.utils.translation import gettext
+
 from analysis import storage
 from analysis.films.contents import hash_now, hash_of_film
 from analysis.films.jobs import discard_preview
@@ -31,8 +33,10 @@ class FileIdentity(NamedTuple):
     def refuse_copy(self, movie_id: int) -> None:
         if twin := Movie.objects.filter(sha256=self.sha256).exclude(pk=movie_id).first():
             raise InputError(
-                f"This file is a copy of {twin}, which is in the library. If files were renamed, "
-                "add their folder again, and each film finds its own."
+                gettext(
+                    "This file is a copy of {twin}, which is in the library. If files "
+                    "were renamed, add their folder again, and each film finds its own."
+                ).format(twin=twin)
             )
 
 

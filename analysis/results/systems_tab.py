@@ -3,6 +3,7 @@
 from django.contrib import messages
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import get_object_or_404, redirect, render
+from django.utils.translation import gettext
 
 from analysis.models import Movie, Result
 from analysis.pages.access import MANAGER, VIEWER, allow
@@ -21,7 +22,12 @@ def film(request: HttpRequest, pk: int) -> HttpResponse:
     if form.is_valid():
         compares = "replace" not in request.POST
         if not start_analysis(movie, form.cleaned_data["system"], compares):
-            messages.warning(request, f"Nothing was started. {WHY_NOT_STARTED}")
+            messages.warning(
+                request,
+                gettext("Nothing was started. {why_not_started}").format(
+                    why_not_started=WHY_NOT_STARTED
+                ),
+            )
         return redirect("film-systems", pk)
     results = [*filter(None, [movie.result]), *systems.other_results(movie)]
     descriptions = systems.descriptions()

@@ -9,6 +9,7 @@ from django.http import (
     HttpResponse,
 )
 from django.shortcuts import get_object_or_404, redirect, render
+from django.utils.translation import gettext
 from django_htmx.http import HttpResponseClientRefresh
 
 from analysis.films.flags import flags_in_full, with_flags
@@ -83,7 +84,9 @@ def _fuse_again(
     if form.is_valid():
         try:
             if not change_fusion(movie, form.settings()):
-                messages.info(request, "Nothing was changed, so the result stays as it is.")
+                messages.info(
+                    request, gettext("Nothing was changed, so the result stays as it is.")
+                )
         except InputError as error:
             form.add_error(None, str(error))
         else:
@@ -95,7 +98,9 @@ def _fuse_again(
 def analyse(request: HttpRequest, pk: int) -> HttpResponse:
     movie = get_object_or_404(Movie, pk=pk)
     if not start_analysis(movie) and not movie.file:
-        messages.error(request, "This film has no media. Add its file again to analyse it.")
+        messages.error(
+            request, gettext("This film has no media. Add its file again to analyse it.")
+        )
     return redirect(movie)
 
 

@@ -4,6 +4,7 @@ import secrets
 from collections.abc import Collection
 
 import numpy as np
+from django.utils.translation import gettext
 
 from analysis.models import Clip, Movie, Result, SpotCheck
 from analysis.models.films import language_name
@@ -25,9 +26,15 @@ class Population:
         self._films = [film for film in current_films(film_ids).values() if film.file]
         self.left_out = len(film_ids) - len(self._films)
         if not self._films:
-            raise InputError("None of these films has both a result and its media to listen to.")
+            raise InputError(
+                gettext("None of these films has both a result and its media to listen to.")
+            )
         if len(self._films) > MAX_FILMS:
-            raise InputError(f"One spot check covers at most {MAX_FILMS:,} films. Choose fewer.")
+            raise InputError(
+                gettext("One spot check covers at most {max_films:,} films. Choose fewer.").format(
+                    max_films=MAX_FILMS
+                )
+            )
         ids = [film.pk for film in self._films]
         self._movies = Movie.objects.filter(pk__in=ids).order_by("pk")
         self._heard = Listening(ids).films(ids)
@@ -35,7 +42,7 @@ class Population:
         stored = self._movies.values_list("result__stratum_seconds", flat=True)
         self._seconds = np.sum([[own.get(name, 0) for name in STRATA] for own in stored], axis=0)
         if not self._seconds.any():
-            raise InputError("Everything is excluded, so there is nothing to listen to.")
+            raise InputError(gettext("Everything is excluded, so there is nothing to listen to."))
 
     def clips_for(self, precision: float) -> int:
         """How many more."""
@@ -48,7 +55,7 @@ class Population:
         kept = {film.movie_id: self._heard[film.movie_id] for film in frame if film.first_check}
         count, weights = more_clips(self._films, kept, clips_for(self._seconds, precision))
         if not count:
-            raise InputError("These films have enough clips for that precision already.")
+            raise InputError(gettext("These films have enough clips for that precision already."))
         check = SpotCheck(
             name=name,
             frame=[f._replace(weight=w) for f, w in zip(frame, weights.tolist(), strict=True)],

@@ -1,6 +1,7 @@
 from typing import Any
 
 from django import forms
+from django.utils.translation import gettext
 
 from analysis.models import TrainedSystem
 from analysis.training.material import candidates
@@ -26,7 +27,7 @@ class TrainingForm(forms.ModelForm):
 
     def clean_name(self) -> str:
         if self.cleaned_data["name"].lower() in SYSTEMS:
-            raise forms.ValidationError("That name is taken.")
+            raise forms.ValidationError(gettext("That name is taken."))
         return self.cleaned_data["name"]
 
     def clean(self) -> None:
@@ -38,5 +39,7 @@ class TrainingForm(forms.ModelForm):
         ):
             needed = "approved labels" if source == TrainedSystem.Source.LABELS else "subtitles"
             raise forms.ValidationError(
-                f"It takes two analysed films with their media and {needed}. There are: {count}."
+                gettext(
+                    "It takes two analysed films with their media and {needed}. There are: {count}."
+                ).format(needed=needed, count=count)
             )

@@ -4,6 +4,7 @@ import tempfile
 from pathlib import Path
 
 from django.db import transaction
+from django.utils.translation import gettext
 
 from analysis.jobs.kinds import Kind
 from analysis.jobs.running import RunningJob
@@ -28,7 +29,9 @@ def _train(job: RunningJob, system_id: int) -> None:
     material = Material.of(system)
     row.update(left_out=material.left_out)
     if len(material.films) < 2:
-        raise InputError("It takes two usable films: one to learn from and one to score on.")
+        raise InputError(
+            gettext("It takes two usable films: one to learn from and one to score on.")
+        )
     count = min(max(1, len(material.films) // 4), MOST_HELD_OUT)
     # Labels with the model's own times can teach, but make a poor test.
     films = sorted(material.films, key=lambda own: own.has_model_times)

@@ -4,6 +4,7 @@ from dataclasses import dataclass, field
 from typing import NamedTuple
 
 from django.db.models import QuerySet
+from django.utils.translation import gettext
 
 from analysis import storage
 from analysis.labels.references import Reference
@@ -49,7 +50,7 @@ class Material:
                 break
             try:
                 if (work := movie.edition_of_id or movie.pk) in works:
-                    raise InputError("Another edition of it is used.")
+                    raise InputError(gettext("Another edition of it is used."))
                 material.films.append(_labelled(movie, system.source))
                 works.add(work)
             except InputError as error:
@@ -60,13 +61,15 @@ class Material:
 def _labelled(movie: Movie, source: str) -> TrainingFilm:
     assert movie.result
     if not storage.exists(movie.sound_file):
-        raise InputError("Its file is missing.")
+        raise InputError(gettext("Its file is missing."))
     track, duration = movie.result.original, movie.result.duration
     if source == TrainedSystem.Source.LABELS:
         reference = Reference.of(movie.annotation_sets.references().get())
         time, version = reference.time, reference.version
         if not time.seconds:
-            raise InputError("All of its labelled time is excluded, or lies after its end.")
+            raise InputError(
+                gettext("All of its labelled time is excluded, or lies after its end.")
+            )
         is_loose = version.times_from == AnnotationSet.Times.CUES
         film = LabelledFilm(movie.path, track, time.span, time.segments, is_loose)
         return TrainingFilm(movie, film, str(version), reference.has_model_times)
@@ -78,12 +81,12 @@ def _labelled(movie: Movie, source: str) -> TrainingFilm:
     cues = [cue for cue in fullest.synced_cues() if cue.end <= duration] if fullest else []
     dialogue = [(cue.start, cue.end) for cue in cues if cue.is_dialogue]
     if not dialogue:
-        raise InputError("It has no subtitles of that kind with dialogue.")
+        raise InputError(gettext("It has no subtitles of that kind with dialogue."))
     film, speech = LabelledFilm.from_cues(movie.path, track, cues), movie.found_speech()
     if estimate_sync(dialogue, spans_of(speech)).is_needed:
-        raise InputError("Its subtitles are out of time. Shift them on their page.")
+        raise InputError(gettext("Its subtitles are out of time. Shift them on their page."))
     inside = without(speech, [(0, film.span[0]), (film.span[1], duration)])
     uncued = sum(segment.duration for segment in without(inside, spans_of(film.labels)))
     if uncued > MOST_SPEECH_WITHOUT_CUES * sum(segment.duration for segment in inside):
-        raise InputError("Much of its speech has no cue.")
+        raise InputError(gettext("Much of its speech has no cue."))
     return TrainingFilm(movie, film, f"Subtitles: {fullest}")

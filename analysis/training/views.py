@@ -6,6 +6,7 @@ from typing import NamedTuple
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import get_object_or_404, redirect, render
 from django.utils import timezone
+from django.utils.translation import gettext
 
 from analysis.models import Analysis, Job, TrainedSystem
 from analysis.models.training import HeldOut
@@ -58,7 +59,12 @@ def trained_system(request: HttpRequest, pk: int) -> HttpResponse:
         return redirect(own)
     if request.POST.get("action") == "discard" and not is_used:
         detail = "What it has learnt and its scores are deleted. The films and labels stay."
-        if question := ask_first(request, f"Discard the system {own}?", detail, "Discard"):
+        if question := ask_first(
+            request,
+            gettext("Discard the system {own}?").format(own=own),
+            detail,
+            gettext("Discard"),
+        ):
             return question
         Job.objects.filter(pk=own.job_id or 0).delete()
         own.delete()

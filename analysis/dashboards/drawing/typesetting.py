@@ -6,6 +6,7 @@ from pathlib import Path
 from typing import Any
 
 from django.conf import settings
+from django.utils.translation import gettext
 
 from ml.errors import InputError
 
@@ -39,4 +40,6 @@ def picture_as_png(data: bytes) -> bytes:
     try:
         return typeset(_PAGE + fitted, {"picture": data}, format="png", ppi=72)
     except typst.TypstError as error:
-        raise InputError("This is not a PNG, JPEG or SVG picture, or it is damaged.") from error
+        raise InputError(
+            gettext("This is not a PNG, JPEG or SVG picture, or it is damaged.")
+        ) from error

@@ -7,6 +7,7 @@ from django.db.models import Count, OuterRef, Q, QuerySet, Subquery
 from django.http import HttpRequest, HttpResponse
 from django.urls import reverse
 from django.utils.html import format_html
+from django.utils.translation import gettext, gettext_lazy
 
 from analysis.models import Annotation, AnnotationSet, Assignment, Movie, User
 
@@ -18,7 +19,7 @@ class AssignForm(forms.ModelForm):
     films = forms.ModelMultipleChoiceField(
         Movie.objects.all(),
         widget=AutocompleteSelectMultiple(Assignment._meta.get_field("movie"), admin.site),
-        help_text="Type part of a title. You can choose several.",
+        help_text=gettext_lazy("Type part of a title. You can choose several."),
     )
 
     class Meta:
@@ -79,7 +80,12 @@ class AssignmentAdmin(admin.ModelAdmin):
         ]
         obj.pk, obj.movie = made[0][0].pk, made[0][0].movie
         count = sum(is_new for _, is_new in made)
-        self.message_user(request, f"Films newly assigned to {obj.annotator}: {count}.")
+        self.message_user(
+            request,
+            gettext("Films newly assigned to {annotator}: {count}.").format(
+                annotator=obj.annotator, count=count
+            ),
+        )
 
     def response_add(self, request: HttpRequest, obj: Any, *args: Any) -> HttpResponse:
         return self.response_post_save_add(request, obj)

@@ -4,6 +4,7 @@ from django.contrib import admin, messages
 from django.db import transaction
 from django.db.models import Exists, OuterRef, QuerySet
 from django.http import HttpRequest
+from django.utils.translation import gettext, gettext_lazy
 
 from analysis.labels import editing
 from analysis.models import AnnotationSet, Edit, Movie
@@ -34,14 +35,14 @@ class EditAdmin(ReadOnlyAdmin):
     def get_queryset(self, request: HttpRequest) -> QuerySet[Edit]:
         return super().get_queryset(request).defer("before", "after")
 
-    @admin.display(description="Film and set")
+    @admin.display(description=gettext_lazy("Film and set"))
     def belongs_to(self, edit: Edit) -> str:
         return f"{edit.set.movie}: {edit.set}"
 
     def has_revert_permission(self, request: HttpRequest) -> bool:
         return signed_in(request).has_perm("analysis.change_annotation")
 
-    @admin.action(description="Revert the selected changes", permissions=["revert"])
+    @admin.action(description=gettext_lazy("Revert the selected changes"), permissions=["revert"])
     def revert(self, request: HttpRequest, edits: QuerySet[Edit]) -> None:
         user = signed_in(request)
         try:
@@ -51,6 +52,10 @@ class EditAdmin(ReadOnlyAdmin):
             advice = "Revert later changes to the same rows too."
             self.message_user(request, f"{error} {advice}", messages.ERROR)
         except InputError as error:
-            self.message_user(request, f"{error} Nothing was changed.", messages.ERROR)
+            self.message_user(
+                request, gettext("{error} Nothing was changed.").format(error=error), messages.ERROR
+            )
         else:
-            self.message_user(request, f"Changes reverted: {len(reverted)}.")
+            self.message_user(
+                request, gettext("Changes reverted: {count}.").format(count=len(reverted))
+            )

@@ -11,6 +11,7 @@ from django.shortcuts import redirect
 from django.urls import reverse
 from django.utils.html import format_html
 from django.utils.text import Truncator
+from django.utils.translation import gettext, gettext_lazy
 
 from analysis.labels import editing
 from analysis.models import Annotation, AnnotationRow, AnnotationSet
@@ -53,10 +54,15 @@ def _relabel(label: Label) -> Callable[..., None]:
             rows.exclude(label=label, pending=False),
             lambda row: [row._replace(label=label.value, pending=False)],
         )
-        rows_admin.message_user(request, f"Rows relabelled as {label}: {changed}.")
+        rows_admin.message_user(
+            request,
+            gettext("Rows relabelled as {label}: {changed}.").format(label=label, changed=changed),
+        )
 
     action.__name__ = f"relabel_{label}"
-    return admin.action(description=f"Relabel as {label}", permissions=["change"])(action)
+    return admin.action(
+        description=gettext("Relabel as {label}").format(label=label), permissions=["change"]
+    )(action)
 
 
 @admin.register(Annotation)
@@ -94,11 +100,11 @@ class AnnotationAdmin(admin.ModelAdmin):
     def get_readonly_fields(self, request: HttpRequest, obj: Any = None) -> list[str]:
         return ["set", "listen"] if obj else []
 
-    @admin.display(description="Row")
+    @admin.display(description=gettext_lazy("Row"))
     def row(self, annotation: Annotation) -> str:
         return str(annotation.row)
 
-    @admin.display(description="Film and set")
+    @admin.display(description=gettext_lazy("Film and set"))
     def belongs_to(self, row: Annotation) -> str:
         return f"{row.set.movie}: {row.set}"
 
@@ -140,7 +146,9 @@ class AnnotationAdmin(admin.ModelAdmin):
     @transaction.atomic
     def swap_all(self, request: HttpRequest, rows: QuerySet[Annotation], change: Change) -> int:
         if (count := rows.count()) > MAX_ROWS:
-            raise InputError(f"Choose at most {MAX_ROWS:,} rows at once.")
+            raise InputError(
+                gettext("Choose at most {max_rows:,} rows at once.").format(max_rows=MAX_ROWS)
+            )
         for labels, own in groupby(rows.order_by("set_id"), lambda row: row.set):
             before = [annotation.row for annotation in own]
             self._swap(request, labels, before, [new for row in before for new in change(row)])

@@ -6,6 +6,7 @@ from django.db.models import QuerySet
 from django.http import HttpRequest
 from django.urls import reverse
 from django.utils.html import format_html, format_html_join
+from django.utils.translation import gettext, gettext_lazy
 
 from analysis.labels import approving, editing
 from analysis.models import Annotation, AnnotationSet, LabelVersion
@@ -60,11 +61,11 @@ class AnnotationSetAdmin(admin.ModelAdmin):
         if "times_from" in form.changed_data:
             editing.set_times_from(obj, times_from, user)
 
-    @admin.display(description="State", ordering="state")
+    @admin.display(description=gettext_lazy("State"), ordering="state")
     def approval(self, labels: AnnotationSet) -> str:
         return labels.approval
 
-    @admin.display(description="Open")
+    @admin.display(description=gettext_lazy("Open"))
     def links(self, labels: AnnotationSet) -> str:
         own = f"?set__id__exact={labels.pk}"
         scores = reverse("film-evaluation", args=[labels.movie_id]) + f"?reference={labels.pk}"
@@ -81,7 +82,7 @@ class AnnotationSetAdmin(admin.ModelAdmin):
             *((f.title, reverse("labels-export", args=[labels.pk, e])) for e, f in FORMATS.items())
         )
 
-    @admin.action(description="Approve as reference", permissions=["change"])
+    @admin.action(description=gettext_lazy("Approve as reference"), permissions=["change"])
     def approve(self, request: HttpRequest, sets: QuerySet[AnnotationSet]) -> None:
         for labels in sets.order_by("pk"):
             try:
@@ -101,7 +102,7 @@ class AnnotationSetAdmin(admin.ModelAdmin):
                 )
                 self._tell(request, labels, news, messages.WARNING)
 
-    @admin.action(description="Return to draft", permissions=["change"])
+    @admin.action(description=gettext_lazy("Return to draft"), permissions=["change"])
     def return_to_draft(self, request: HttpRequest, sets: QuerySet[AnnotationSet]) -> None:
         approved = list(sets.exclude(state=AnnotationSet.State.DRAFT))
         for labels in approved:
@@ -110,7 +111,9 @@ class AnnotationSetAdmin(admin.ModelAdmin):
                 self._tell(request, labels, news, messages.WARNING)
             approving.withdraw(labels)
             self.log_change(request, labels, "Returned to draft.")
-        self.message_user(request, f"Sets returned to draft: {len(approved)}.")
+        self.message_user(
+            request, gettext("Sets returned to draft: {count}.").format(count=len(approved))
+        )
 
     def _tell(
         self, request: HttpRequest, labels: AnnotationSet, news: str, level: int = messages.INFO
