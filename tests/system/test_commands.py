@@ -30,7 +30,7 @@ def test_analyse_goes_on_past_bad_files(tmp_path, capsys):
     )
     with (tmp_path / "out" / "sample.csv").open() as file:
         rows = list(csv.DictReader(file))
-    assert list(rows[0]) == ["start", "end", "label", "confidence"]
+    assert list(rows[0]) == ["start", "end", "label", "confidence", "voice"]
     for gender in ("female", "male"):
         seconds = sum(float(r["end"]) - float(r["start"]) for r in rows if r["label"] == gender)
         assert seconds == pytest.approx(summary[f"{gender}_seconds"])
