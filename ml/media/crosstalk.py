@@ -1,7 +1,8 @@
 """Finds and removes one programme's faint copy in another, which tape and broadcasts leave.
 
 The model hears speech at any level, so it would count that copy in every pause. Subtracting it is
-not enough, since a codec's noise keeps its shape. So the tones that it can account for are muted.
+not enough, since a codec's noise keeps its shape. So the tones that it can account for are turned
+down, as far as the signal's own background: holes in that would keep the shape of speech too.
 """
 
 from collections.abc import Sequence
@@ -21,6 +22,7 @@ MOST_OF_SIGNAL = 0.25  # of the power where it arrives; more is the same program
 COHERENT = 0.7  # of a band's power in one frame, for it to be a copy
 ENOUGH = FRAME_RATE // 2  # frames that agree on a band's leak
 MARGIN = 6.0  # times a leak's expected power, which a tone must exceed to be kept
+BACKGROUND = 0.2  # the quantile of a tone's power, over some seconds, that is taken for it
 NEIGHBOURS = 8  # signals on either side, as many as a tape has
 _BINS = HOP // BANDS
 
@@ -79,6 +81,7 @@ class LeakFilter:
             rows = sources.index(leak.into), sources.index(leak.origin)
             self._shares[rows] = np.interp(range(HOP + 1), middles, leak.shares)
         self._held = np.zeros((len(sources), HOP), np.float32)  # from a frame before what is due
+        self._earlier = np.zeros((len(sources), 0, HOP + 1), np.float32)  # the last frames' power
 
     def clean(self, signals: Floats, last: bool) -> Floats:
         """`signals` is (sources, samples)."""
@@ -90,5 +93,9 @@ class LeakFilter:
         power = np.square(np.abs(spectra))
         power = power + np.roll(power, 1, axis=2) + np.roll(power, -1, axis=2)
         leaked = np.einsum("iob,ofb->ifb", self._shares, power)
-        kept = np.maximum(0, power - MARGIN * leaked) / (power + 1e-30)
+        recent = np.concatenate([self._earlier, power], axis=1)
+        background = np.quantile(recent, BACKGROUND, axis=1, keepdims=True)
+        self._earlier = recent[:, : self._earlier.shape[1] + count // HOP][:, -2 * FRAME_RATE :]
+        power += 1e-30
+        kept = np.maximum(1 - MARGIN * leaked / power, np.sqrt(np.minimum(1, background / power)))
         return from_spectra(spectra * kept)[:, HOP : HOP + count]
