@@ -10,8 +10,8 @@ from mdit_py_plugins.anchors import anchors_plugin
 from analysis.pages.access import VIEWER, allow
 
 FIRST = (
-    *("guide", "first-report", "library", "explore", "method", "formats", "model-card", "systems"),
-    *("deployment", "api"),
+    *("guide", "first-report", "library", "explore", "characters", "labels", "method"),
+    *("model-card", "systems", "formats", "deployment", "api", "benchmarks"),
 )
 
 
