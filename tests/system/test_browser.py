@@ -74,7 +74,7 @@ def test_a_disc_plays_through_its_preview_and_its_tracks_can_be_changed(page, si
     page.get_by_label("Original track").select_option("1")
     page.get_by_role("button", name="Apply").click()
     expect(page.locator("#share")).to_have_text("100.0%")
-    assert Movie.objects.get().analyses.count() == 1
+    assert not Movie.objects.get().result.why_no_voices  # the new original has been given its own
 
 
 def test_an_upload_survives_a_dropped_connection_and_a_reload(page, site, tmp_path):
