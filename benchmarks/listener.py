@@ -2,6 +2,7 @@
 
 from collections import Counter
 from collections.abc import Iterable, Sequence
+from typing import Any
 
 import numpy as np
 
@@ -22,7 +23,7 @@ class Truth:
 
     def within(self, lines: Iterable[Line]) -> Counter[Turn]:
         """The seconds for which each turn is heard in these lines."""
-        heard: dict[Turn, float] = Counter()
+        heard: Any = Counter()  # of seconds, where its type allows only whole numbers
         for line in lines:
             first = self._ends.searchsorted(line.start, "right")
             for turn in self._turns[first : self._starts.searchsorted(line.end)]:

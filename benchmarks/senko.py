@@ -32,7 +32,7 @@ class Senko:
         if not self._answers.exists():
             make = [find_uv_bin(), "venv", "--no-project", "--clear", "--seed", "--python", _PYTHON]
             subprocess.run([*make, self._home], check=True)
-            install = [self._python, "-m", "pip", "install", _FROM_SOURCE, *_NEEDS]
+            install = [str(self._python), "-m", "pip", "install", _FROM_SOURCE, *_NEEDS]
             subprocess.run(install, check=True)
             self._answers.mkdir()
 

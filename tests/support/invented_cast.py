@@ -4,7 +4,7 @@ from dataclasses import replace
 
 import numpy as np
 
-from analysis.models import Movie, VoiceEmbeddings
+from analysis.models import Analysis, Movie, VoiceEmbeddings
 from analysis.results.storing import detection_of, store_result
 from ml.clock import to_frames
 from ml.fusion.settings import FusionSettings
@@ -15,7 +15,7 @@ from ml.voices.embeddings import SIZE, Embeddings
 
 
 def with_lines(film: Movie, lines: list[Segment]) -> Movie:
-    analysis = Movie.objects.get(pk=film.pk).result.analysis
+    analysis = Analysis.objects.get(results__current_for=film.pk)
     outcome = conclude(detection_of(analysis), FusionSettings())
     duration = max(outcome.duration, lines[-1].end)
     totals = Totals.of(lines, duration)
