@@ -5,7 +5,7 @@ document.getElementById("searchbar")?.setAttribute("aria-label", document.getEle
 // Through jQuery, so that it runs after Django has made the boxes.
 window.django?.jQuery(() => {
   for (const menu of document.querySelectorAll("select.admin-autocomplete")) {
-    for (const box of menu.parentElement.querySelectorAll(".select2-selection, .select2-search__field")) {
+    for (const box of menu.parentElement.querySelectorAll(".select2-selection, .select2-search__field, [role=textbox]")) {
       box.removeAttribute("aria-labelledby");
       box.setAttribute("aria-label", menu.labels[0]?.textContent ?? menu.name);
     }
