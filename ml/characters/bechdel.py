@@ -10,7 +10,7 @@ from itertools import groupby
 
 from ml.characters.conversations import close_runs, turns_of
 from ml.characters.corrections import MOST, Action, Correction
-from ml.characters.lines import Line, by_voice, seconds_of
+from ml.characters.lines import Line, Passage, by_voice, seconds_of
 from ml.segments import Label
 from ml.timeline import Span
 
@@ -30,17 +30,8 @@ class Bechdel(StrEnum):
 
 
 @dataclass(frozen=True)
-class Exchange:
-    lines: list[Line]
+class Exchange(Passage):
     passes: bool | None = None  # a person's answer
-
-    @property
-    def start(self) -> float:
-        return self.lines[0].start
-
-    @property
-    def end(self) -> float:
-        return self.lines[-1].end
 
     def promise(self, words: str = "", mens_names: Collection[str] = ()) -> float:
         """Grows with the replies and the second woman's time, and falls with talk of men."""

@@ -8,7 +8,7 @@ from functools import cached_property
 from itertools import groupby, pairwise
 
 from ml.characters.cast import Character
-from ml.characters.lines import Line, seconds_of
+from ml.characters.lines import Line, Passage, seconds_of
 from ml.segments import Label
 
 LONGEST_GAP = 4.0  # s between two lines of one conversation
@@ -21,17 +21,8 @@ class Company(StrEnum):
 
 
 @dataclass(frozen=True)
-class Conversation:
-    lines: list[Line]
+class Conversation(Passage):
     speakers: list[Character]  # in the order in which they first speak
-
-    @property
-    def start(self) -> float:
-        return self.lines[0].start
-
-    @property
-    def end(self) -> float:
-        return self.lines[-1].end
 
     @property
     def seconds(self) -> float:

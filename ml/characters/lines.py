@@ -50,6 +50,21 @@ class Line:
         return Segment(self.start, self.end, self.label, self.confidence)
 
 
+@dataclass(frozen=True)
+class Passage:
+    """Lines that follow one another."""
+
+    lines: list[Line]
+
+    @property
+    def start(self) -> float:
+        return self.lines[0].start
+
+    @property
+    def end(self) -> float:
+        return self.lines[-1].end
+
+
 def seconds_of(lines: Iterable[Line]) -> float:
     return sum(line.end - line.start for line in lines)
 
