@@ -1,11 +1,11 @@
 """Pages, a long report and the largest export, on 10,000 invented films with 20 fields."""
 
+import importlib
 import io
 import json
 import time
 from typing import Any
 
-import django
 import numpy as np
 import psutil
 from pypdf import PdfReader
@@ -70,7 +70,7 @@ def main(bench: Bench) -> None:
 
 
 def _measure() -> None:
-    django.setup()
+    importlib.import_module("mediagender.wsgi")  # starts Django as the server does
     from django.core.management import call_command
     from django.db import connection
     from django.test import Client

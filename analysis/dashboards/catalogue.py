@@ -9,6 +9,7 @@ from django.db import connection
 from django.db.models import Case, F, Lookup, Q, QuerySet, When
 
 from analysis.models import Movie
+from analysis.spotchecks.listening import Listening
 from ml.arrays import Floats, Integers, Mask
 from ml.words import value_key
 
@@ -80,6 +81,10 @@ class Catalogue:
         if len(positions) == len(self):
             return Movie.objects.all()
         return Movie.objects.filter(_Among("pk", self.ids[positions].tolist()))
+
+    @cached_property
+    def listening(self) -> Listening:
+        return Listening(self.ids.tolist())
 
     @cached_property
     def titles(self) -> list[str]:

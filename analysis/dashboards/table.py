@@ -11,7 +11,7 @@ from analysis.dashboards.catalogue import CORRECTIONS, DURATION, Catalogue
 from analysis.dashboards.measures import SHARE, Measure, Parts
 from analysis.models import Movie, Series
 from analysis.sample import SAMPLE_HASHES
-from analysis.spotchecks.listening import Checked, Listening
+from analysis.spotchecks.listening import Checked
 from ml import statistics
 from ml.arrays import Floats, Integers
 from ml.statistics import Estimate, Sample
@@ -173,19 +173,15 @@ class FilmTable:
 
     def checked(self, members: Integers) -> Checked:
         """What listening says of the women's share, with titles counted in the same way."""
-        ids = self.catalogue.ids[members].tolist()
-        if not self.listening.has_heard(ids):
-            return self.listening.of(ids)
+        ids, listening = self.catalogue.ids[members].tolist(), self.catalogue.listening
+        if not listening.has_heard(ids):
+            return listening.of(ids)
         title = self.by_title(members)[1]
         speech = np.bincount(title, self._parts(SHARE)[1][members])
         weights = (self._weights(members, title) / speech)[title]
         # Time in which the model found no speech is weighed in seconds too, so keep the scale.
         weights /= weights.mean()
-        return self.listening.of(ids, dict(zip(ids, weights.tolist(), strict=True)))
-
-    @cached_property
-    def listening(self) -> Listening:
-        return Listening(self.ids)
+        return listening.of(ids, dict(zip(ids, weights.tolist(), strict=True)))
 
     def noun(self, count: int = 2) -> str:
         if self.has_series and self.unit is Unit.EPISODE:

@@ -50,7 +50,7 @@ def frozen(name: str, query: str, report: int | None) -> Study:
 def _archive(name: str, draft: Draft) -> bytes:
     selection = draft.covered
     table, document = selection.table, Document.of(draft)
-    heard = table.listening.films(table.ids).values()
+    heard = table.catalogue.listening.films(table.ids).values()
     finished = list(SpotCheck.objects.filter(pk__in={pk for film in heard for pk in film.checks}))
     runs = selection.films.exclude(result=None).order_by("pk")
     trained = TrainedSystem.objects.filter(name__in=runs.values("result__analysis__system"))
