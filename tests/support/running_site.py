@@ -21,6 +21,7 @@ PASSWORD = "a long password"
 NO_SERVICES = dict.fromkeys(
     ["DATABASE_URL", "CELERY_BROKER_URL", "MEDIAGENDER_MEDIA", "MEDIAGENDER_BUCKET"], ""
 )
+_port_locks: list[socket.socket] = []
 
 
 def wait_for[Value](
@@ -35,9 +36,22 @@ def wait_for[Value](
 
 
 def free_port() -> int:
-    with socket.socket() as probe:
-        probe.bind(("127.0.0.1", 0))
-        return probe.getsockname()[1]
+    """A port that stays free until its server starts.
+
+    Linux gives the ports from 32768 up to any outgoing connection, so these lie below. The lock
+    lasts as long as this process, and keeps the other test processes away.
+    """
+    for port in range(20000, 32768):
+        lock = socket.socket(socket.AF_INET, socket.SOCK_DGRAM)
+        try:
+            lock.bind(("127.0.0.1", port))
+            socket.create_server(("127.0.0.1", port)).close()
+        except OSError:
+            lock.close()
+        else:
+            _port_locks.append(lock)
+            return port
+    raise OSError("No port is free.")
 
 
 def listener(parent: psutil.Process) -> Any:

@@ -107,6 +107,8 @@ class Store:
         self._process.wait()
 
     def _make_bucket(self) -> bool:
+        if self._process.poll() is not None:
+            raise RuntimeError((self._folder / "log").read_text())
         try:
             if not self.client.list_buckets()["Buckets"]:
                 self.client.create_bucket(Bucket="films")
