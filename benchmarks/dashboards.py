@@ -40,6 +40,7 @@ PAGES = (
     "/dashboards/compare/?by=genre",
     "/dashboards/compare/?split=field-1&by=decade",
     "/dashboards/ranking/",
+    "/dashboards/periods/?year_from=2022&by=genre&then_by=year",  # the films of the spot check
 )
 
 

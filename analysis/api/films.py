@@ -132,7 +132,7 @@ def _in_full(films: QuerySet[Movie]) -> QuerySet[Movie]:
 
 def _shown(rows: Iterable[Any]) -> list[Any]:
     films = list(rows)
-    listening = Listening([film.pk for film in films])
+    listening = Listening.read(film.pk for film in films)
     names = dict(Field.objects.values_list("pk", "name"))
     for film in films:
         film.by_name = {names[pk]: values for pk, values in film.field_values().items()}

@@ -5,27 +5,30 @@ from functools import cached_property
 from typing import Any
 
 import numpy as np
-from django.db import connection
-from django.db.models import Case, F, Lookup, Q, QuerySet, When
+from django.db.models import Case, Q, QuerySet, When
 
+from analysis.columns import Among, number_columns, raw_rows
 from analysis.models import Movie
-from analysis.spotchecks.listening import Listening
+from analysis.spotchecks.listening import AUDIBLE_SECONDS, CurrentFilms, Listening
 from ml.arrays import Floats, Integers, Mask
 from ml.words import value_key
 
 FEMALE, MALE = "figures__female_seconds", "figures__male_seconds"  # after people's corrections
 DURATION, CORRECTIONS = "figures__duration", "figures__corrections"
+_AUDIBLE = "audible_seconds"
 # Nearly every page needs these, and one query for all costs little more than one for each.
 _USUAL = (
     "pk",
     "year",
     "edition_of",
     "series",
+    "result",
     "result__cut_short",
     FEMALE,
     MALE,
     DURATION,
     CORRECTIONS,
+    _AUDIBLE,
 )
 
 
@@ -34,7 +37,8 @@ class Catalogue:
 
     @cached_property
     def _numbers(self) -> dict[str, Floats]:
-        return dict(zip(_USUAL, _table(Movie.objects.order_by("pk"), *_USUAL), strict=True))
+        films = Movie.objects.annotate(**{_AUDIBLE: AUDIBLE_SECONDS}).order_by("pk")
+        return dict(zip(_USUAL, number_columns(films, *_USUAL), strict=True))
 
     @cached_property
     def ids(self) -> Integers:
@@ -53,7 +57,7 @@ class Catalogue:
 
     def load(self, *paths: str) -> None:
         if wanted := sorted(set(paths) - self._numbers.keys()):
-            ids, *columns = _table(Movie.objects.all(), "pk", *map(_expression, wanted))
+            ids, *columns = number_columns(Movie.objects.all(), "pk", *map(_expression, wanted))
             self._numbers |= zip(wanted, (self.spread(ids, own) for own in columns), strict=True)
 
     def spread(self, ids: Floats, values: Floats) -> Floats:
@@ -63,28 +67,28 @@ class Catalogue:
         return column
 
     def numbers(self, rows: QuerySet[Any], film: str, number: str) -> Floats:
-        return self.spread(*_table(rows, film, number))
+        return self.spread(*number_columns(rows, film, number))
 
     def pairs(self, rows: QuerySet[Any], film: str, value: str) -> tuple[Integers, list[Any]]:
         """Positions and their values, of which a film may have several."""
-        found = _rows(rows, film, value)
+        found = raw_rows(rows, film, value)
         ids, values = np.array([row[0] for row in found], int), [row[1] for row in found]
         if not (known := np.isin(ids, self.ids)).all():  # added since `ids` was read
             ids, values = ids[known], [values[index] for index in np.flatnonzero(known)]
         return np.searchsorted(self.ids, ids), values
 
     def among(self, films: QuerySet[Movie] | Iterable[int]) -> Mask:
-        ids = _table(films, "pk")[0] if isinstance(films, QuerySet) else list(films)
+        ids = number_columns(films, "pk")[0] if isinstance(films, QuerySet) else list(films)
         return np.isin(self.ids, ids)
 
     def films(self, positions: Integers) -> QuerySet[Movie]:
         if len(positions) == len(self):
             return Movie.objects.all()
-        return Movie.objects.filter(_Among("pk", self.ids[positions].tolist()))
+        return Movie.objects.filter(Among("pk", self.ids[positions].tolist()))
 
     @cached_property
     def listening(self) -> Listening:
-        return Listening(self.ids.tolist())
+        return Listening(CurrentFilms.of(self["pk"], self["result"], self[_AUDIBLE]))
 
     @cached_property
     def titles(self) -> list[str]:
@@ -105,31 +109,3 @@ def _expression(path: str) -> str | Case:
     if not is_test:
         return path
     return Case(When(Q((name, value)), then=1), When(Q((f"{name}__gt", "")), then=0))
-
-
-def _rows(rows: QuerySet[Any], *paths: str | Case) -> list[tuple[Any, ...]]:
-    """As the database gives them: Django's conversion of each value would double the time."""
-    with connection.cursor() as cursor:
-        cursor.execute(*rows.values_list(*paths).query.sql_with_params())
-        return cursor.fetchall()
-
-
-def _table(rows: QuerySet[Any], *paths: str | Case) -> Floats:
-    return np.array(_rows(rows, *paths), float).reshape(-1, len(paths)).T
-
-
-class _Among(Lookup):
-    """`IN` with the list as one parameter, since SQLite limits their number."""
-
-    prepare_rhs = False
-
-    def __init__(self, path: str, ids: list[int]) -> None:
-        super().__init__(F(path), ",".join(map(str, ids)))
-
-    def as_sqlite(self, compiler: Any, connection: Any) -> Any:
-        column, _ = self.process_lhs(compiler, connection)
-        return f"{column} IN (SELECT value FROM json_each(%s))", (f"[{self.rhs}]",)
-
-    def as_postgresql(self, compiler: Any, connection: Any) -> Any:
-        column, _ = self.process_lhs(compiler, connection)
-        return f"{column} = ANY(%s::bigint[])", (f"{{{self.rhs}}}",)

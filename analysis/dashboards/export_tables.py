@@ -14,7 +14,6 @@ from analysis.films.flags import flags_of, with_flags
 from analysis.models import Fact, Field
 from analysis.pages.spreadsheets import Formatted
 from analysis.results.figures import speech_of
-from analysis.spotchecks.listening import Listening
 from ml.formats.field_values import Kind
 
 
@@ -174,7 +173,6 @@ Rows = Iterator[Sequence[object]]
 
 def film_rows(selection: Selection) -> Rows:
     fields, ids = list(Field.objects.all()), selection.catalogue.ids
-    listening = Listening(ids[selection.listed].tolist())
     left_out = {
         pk: why.value for why, own in selection.left_out.items() for pk in ids[own].tolist()
     }
@@ -185,7 +183,7 @@ def film_rows(selection: Selection) -> Rows:
         .prefetch_related("genres", "collections", "facts")
     )
     for film in films.order_by("pk").iterator(500):
-        film.checked = listening.of([film.pk])  # type: ignore[attr-defined]
+        film.checked = selection.catalogue.listening.of([film.pk])  # type: ignore[attr-defined]
         facts = sorted(film.facts.all(), key=lambda fact: fact.pk)
         own = [_shown(name, column.read(film)) for name, column in FILM_COLUMNS.items()]
         yield [

@@ -165,7 +165,7 @@ class FilmTable:
         return np.unique(self._titles[members], return_inverse=True)
 
     def title_count(self, members: Integers) -> int:
-        return len(np.unique(self._titles[members]))
+        return len(self.by_title(members)[0])
 
     def title_shares(self, members: Integers) -> Floats:
         """For each member, the share of the title that it counts under."""

@@ -86,9 +86,9 @@ class Choices:
     def groups(self, members: Integers, arrangement: Arrangement) -> list[Group]:
         """In no order: see `in_order`."""
         kept = self._mask(members)[self.positions]
-        codes, positions = np.divmod(
-            np.unique(self.codes[kept] * self.size + self.positions[kept]), max(self.size, 1)
-        )
+        pairs = np.sort(self.codes[kept] * self.size + self.positions[kept])
+        pairs = pairs[np.diff(pairs, prepend=-1) > 0]  # many times as fast as np.unique
+        codes, positions = np.divmod(pairs, max(self.size, 1))
         present, starts = np.unique(codes, return_index=True)
         bounds = [*starts.tolist(), len(codes)]
         return [

@@ -3,17 +3,19 @@
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass
 from datetime import date
-from functools import cached_property, partial
+from functools import cached_property, partial, reduce
+from operator import or_
 from typing import Any
 
 import numpy as np
 from django.db.models import QuerySet
 
+from analysis.columns import number_columns
 from analysis.dashboards.catalogue import CORRECTIONS, DURATION, Catalogue
 from analysis.dashboards.measures import SHARE
 from analysis.dashboards.ranges import Dates, Decades, Notation, Percent, Years
 from analysis.dashboards.values import Arrangement, Choices, Group, Numbers, Values
-from analysis.films.flags import FLAGS
+from analysis.films.flags import FLAGS, with_flags
 from analysis.models import Collection, Fact, Field, Genre, Movie, Series
 from ml.arrays import Integers, Mask
 from ml.formats.field_values import Kind
@@ -124,12 +126,11 @@ def _reviewed(catalogue: Catalogue) -> Choices:
 
 
 def _flags(catalogue: Catalogue) -> Choices:
-    flagged = {
-        FLAG_NAMES[key]: np.flatnonzero(catalogue.among(Movie.objects.filter(condition)))
-        for key, (_, condition, _) in FLAGS.items()
-    }
-    names = [name for name, positions in flagged.items() for _ in positions]
-    return Choices.of(len(catalogue), np.concatenate(list(flagged.values())), names)
+    flagged = Movie.objects.filter(reduce(or_, (flag.condition for flag in FLAGS.values())))
+    ids, *flags = number_columns(with_flags(flagged), "pk", *(f"flag_{key}" for key in FLAGS))
+    keys, positions = np.nonzero([catalogue.spread(ids, own) == 1 for own in flags])
+    names = dict(enumerate(FLAG_NAMES.values()))
+    return Choices.of(len(catalogue), positions, keys.tolist(), names)
 
 
 def _share(catalogue: Catalogue) -> Numbers:

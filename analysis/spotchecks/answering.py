@@ -39,7 +39,7 @@ def answer(clip: Clip, user: User, choice: str) -> None:
         check.save()
         ids = [film.movie_id for film in check.frame]
         # Earlier strata may hold spans that have been excluded since.
-        topped_up = Listening(ids).films(ids) if check.is_top_up else {}
+        topped_up = Listening.read(ids).films(ids) if check.is_top_up else {}
         counted = tally(list(topped_up.values()) or _as_drawn(check))
         corrected = corrected_share(*counted)
         check.figures = {

@@ -9,7 +9,7 @@ from django.utils.translation import gettext
 from analysis.models import Clip, Movie, Result, SpotCheck
 from analysis.models.films import language_name
 from analysis.models.spotchecks import SampledFilm
-from analysis.spotchecks.listening import HeardFilm, Listening, current_films, more_clips
+from analysis.spotchecks.listening import CurrentFilms, HeardFilm, Listening
 from ml.errors import InputError
 from ml.sampling.design import STRATA, Strata, clips_for, draw
 
@@ -23,21 +23,21 @@ class Population:
     """The films that can be listened to."""
 
     def __init__(self, film_ids: Collection[int]) -> None:
-        self._films = [film for film in current_films(film_ids).values() if film.file]
-        self.left_out = len(film_ids) - len(self._films)
-        if not self._films:
+        self._films = CurrentFilms.read(film_ids).with_media()
+        ids = self._films.ids.tolist()
+        self.left_out = len(film_ids) - len(ids)
+        if not ids:
             raise InputError(
                 gettext("None of these films has both a result and its media to listen to.")
             )
-        if len(self._films) > MAX_FILMS:
+        if len(ids) > MAX_FILMS:
             raise InputError(
                 gettext("One spot check covers at most {max_films:,} films. Choose fewer.").format(
                     max_films=MAX_FILMS
                 )
             )
-        ids = [film.pk for film in self._films]
         self._movies = Movie.objects.filter(pk__in=ids).order_by("pk")
-        self._heard = Listening(ids).films(ids)
+        self._heard = Listening(self._films).films(ids)
         self.clips_heard = sum(len(film.clips) for film in self._heard.values())
         stored = self._movies.values_list("result__stratum_seconds", flat=True)
         self._seconds = np.sum([[own.get(name, 0) for name in STRATA] for own in stored], axis=0)
@@ -46,14 +46,14 @@ class Population:
 
     def clips_for(self, precision: float) -> int:
         """How many more."""
-        return more_clips(self._films, self._heard, clips_for(self._seconds, precision))[0]
+        return self._films.more_clips(self._heard, clips_for(self._seconds, precision))[0]
 
     def draw(self, name: str, precision: float) -> tuple[SpotCheck, list[Clip]]:
         """Not yet saved."""
         movies = self._movies.select_related("result__analysis").prefetch_related("genres")
         frame, strata = zip(*(_sampled(m, self._heard.get(m.pk)) for m in movies), strict=True)
         kept = {film.movie_id: self._heard[film.movie_id] for film in frame if film.first_check}
-        count, weights = more_clips(self._films, kept, clips_for(self._seconds, precision))
+        count, weights = self._films.more_clips(kept, clips_for(self._seconds, precision))
         if not count:
             raise InputError(gettext("These films have enough clips for that precision already."))
         check = SpotCheck(

@@ -4,15 +4,16 @@ from collections import defaultdict
 from collections.abc import Collection, Iterable, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from datetime import datetime
-from functools import cached_property, lru_cache
+from functools import cache, cached_property
 from typing import NamedTuple
 
 import numpy as np
-from django.db.models import F
+from django.db.models import Case, F, Q, When
 
+from analysis.columns import Among, number_columns
 from analysis.models import Answer, ChannelVerdict, Clip, Movie, Result, SpotCheck
 from analysis.models.spotchecks import SampledFilm
-from ml.arrays import Floats
+from ml.arrays import Floats, Integers
 from ml.sampling.design import FEWEST_CLIPS, STRATA, Strata, top_up
 from ml.sampling.estimate import Heard, corrected_share
 from ml.sampling.pooling import FilmSample, Pool, rates_of
@@ -21,28 +22,8 @@ from ml.statistics import Estimate
 from ml.timeline import Span, covered, without
 
 FEWEST_FOR_A_FIGURE = 40  # clips
+AUDIBLE_SECONDS = Case(When(~Q(file=""), F("result__duration") - F("result__excluded_seconds")))
 _HEARD = {"female": Heard.FEMALE, "male": Heard.MALE, "none": Heard.NONE, "unknown": Heard.UNKNOWN}
-
-
-class Checked(NamedTuple):
-    """A group's corrected share, over the speaking time of those of its films that are covered."""
-
-    share: Estimate | None  # None with too few clips, or if no woman or man was heard
-    clips: int
-    films: int
-    covered: int  # the films that clips were drawn from
-    without_media: int  # the films that are not covered, and cannot be
-    clips_needed: int  # for a figure that covers every film with media
-    check_id: int | None  # the latest check that it rests on
-
-    @property
-    def whole_share(self) -> Estimate | None:
-        """The share, if it is that of all the films."""
-        return self.share if self.covered == self.films else None
-
-    @property
-    def is_checked(self) -> bool:
-        return self.clips >= FEWEST_FOR_A_FIGURE
 
 
 class _Answered(NamedTuple):
@@ -74,29 +55,116 @@ class HeardFilm:
         )
 
 
-class CurrentFilm(NamedTuple):
-    pk: int
-    file: str
-    result: int
-    result__duration: float
-    result__excluded_seconds: float
+class CurrentFilms(NamedTuple):
+    """Films that have a result, in the order of their ids."""
+
+    ids: Integers
+    results: Integers
+    lengths: Floats  # s that are not excluded; NaN for a film without media
+
+    @classmethod
+    def read(cls, film_ids: Iterable[int]) -> CurrentFilms:
+        films = Movie.objects.filter(Among("pk", film_ids)).order_by("pk")
+        return cls.of(*number_columns(films, "pk", "result", AUDIBLE_SECONDS))
+
+    @classmethod
+    def of(cls, ids: Floats, results: Floats, lengths: Floats) -> CurrentFilms:
+        kept = ~np.isnan(results)
+        return cls(ids[kept].astype(int), results[kept].astype(int), lengths[kept])
+
+    def among(self, film_ids: Collection[int]) -> CurrentFilms:
+        wanted = np.sort(np.fromiter(film_ids, int))
+        first, after = self.ids.searchsorted(wanted), self.ids.searchsorted(wanted, "right")
+        return self._at(first[first < after])
+
+    def with_media(self) -> CurrentFilms:
+        return self._at(np.flatnonzero(~np.isnan(self.lengths)))
+
+    def more_clips(self, heard: Mapping[int, HeardFilm], wanted: int) -> tuple[int, Floats]:
+        """How many bring these films to `wanted`, and each film's weight in that draw."""
+        if not (self.lengths > 0).any():
+            return 0, self.lengths
+        ids = self.among(heard).ids
+        own = [heard[pk] for pk in ids.tolist()]
+        expected = np.zeros(len(self.ids))
+        expected[self.ids.searchsorted(ids)] = [film.expected_clips for film in own]
+        return top_up(self.lengths, expected, sum(len(film.clips) for film in own), wanted)
+
+    def _at(self, places: Integers) -> CurrentFilms:
+        return CurrentFilms(self.ids[places], self.results[places], self.lengths[places])
+
+
+@dataclass(frozen=True)
+class Checked:
+    """A group's corrected share, over the speaking time of those of its films that are covered.
+
+    A table asks about hundreds of groups, so each figure is worked out only when it is read.
+    """
+
+    films: int
+    heard: Mapping[int, HeardFilm]  # the films that clips were drawn from
+    current: CurrentFilms
+    weights: Mapping[int, float] | None = None  # multiply the films' seconds
+
+    @cached_property
+    def clips(self) -> int:
+        return sum(len(film.clips) for film in self.heard.values())
+
+    @property
+    def covered(self) -> int:
+        return len(self.heard)
+
+    @property
+    def is_checked(self) -> bool:
+        return self.clips >= FEWEST_FOR_A_FIGURE
+
+    @cached_property
+    def share(self) -> Estimate | None:
+        """None with too few clips, or if no woman or man was heard."""
+        if not self.is_checked:
+            return None
+        return corrected_share(*tally(list(self.heard.values()), self.weights))
+
+    @property
+    def whole_share(self) -> Estimate | None:
+        """The share, if it is that of all the films."""
+        return self.share if self.covered == self.films else None
+
+    @cached_property
+    def without_media(self) -> int:
+        """The films that are not covered, and cannot be."""
+        silent = self.current.ids[np.isnan(self.current.lengths)]
+        return len(set(silent.tolist()) - self.heard.keys())
+
+    @cached_property
+    def clips_needed(self) -> int:
+        """For a figure that covers every film with media."""
+        if self.is_checked and self.covered + self.without_media == len(self.current.ids):
+            return 0
+        return self.current.with_media().more_clips(self.heard, FEWEST_CLIPS)[0]
+
+    @property
+    def check_id(self) -> int | None:
+        """The latest check that it rests on."""
+        return max((max(film.checks) for film in self.heard.values()), default=None)
 
 
 class Listening:
     """Load it once for all the films in question, and then ask about any group of them."""
 
-    def __init__(self, film_ids: Collection[int]) -> None:
-        self._heard: dict[int, list[HeardFilm]] = {}
-        self._films_of: dict[int, frozenset[int]] = {}
-        self._current: dict[int, CurrentFilm] = {}
+    def __init__(self, films: CurrentFilms) -> None:
         checks = list(SpotCheck.objects.exclude(finished=None).values_list("pk", "finished"))
-        if not checks:
-            return
-        self._films_of = {pk: frozenset(_draw(pk, finished)) for pk, finished in checks}
-        self._current = current_films(film_ids)
-        heard = heard_films(checks, self._current.keys())
-        for film in _still_valid(heard, self._current):
+        self._current = films
+        self._films_of = {pk: _draw(pk, finished).keys() for pk, finished in checks}
+        sampled = films.among(set().union(*self._films_of.values()))
+        results = dict(zip(sampled.ids.tolist(), sampled.results.tolist(), strict=True))
+        self._heard: dict[int, list[HeardFilm]] = {}
+        for film in _still_valid(heard_films(checks, results.keys()), results):
             self._heard.setdefault(film.sampled.movie_id, []).append(film)
+
+    @classmethod
+    def read(cls, film_ids: Iterable[int]) -> Listening:
+        return cls(CurrentFilms.read(film_ids))
 
     def has_heard(self, film_ids: Iterable[int]) -> bool:
         """Whether clips were drawn from any of them."""
@@ -104,65 +172,20 @@ class Listening:
 
     def films(self, film_ids: Collection[int]) -> dict[int, HeardFilm]:
         """Where a film was drawn from in several ways, the choice is by design, never by figure."""
-        wanted = frozenset(film_ids)
-        made_for = {pk for pk, films in self._films_of.items() if films == wanted}
-        return {
-            pk: own[0]
-            if len(own) == 1
-            else max(own, key=lambda f: (not made_for.isdisjoint(f.checks), f.expected_clips))
-            for pk in sorted(wanted & self._heard.keys())
-            if (own := self._heard[pk])
-        }
+        wanted = set(film_ids)
+
+        def preference(film: HeardFilm) -> tuple[bool, float]:
+            return any(self._films_of[pk] == wanted for pk in film.checks), film.expected_clips
+
+        found = ((pk, self._heard[pk]) for pk in sorted(self._heard.keys() & wanted))
+        return {pk: own[0] if len(own) == 1 else max(own, key=preference) for pk, own in found}
 
     def of(self, film_ids: Collection[int], weights: Mapping[int, float] | None = None) -> Checked:
-        """`weights` multiply the films' seconds."""
-        if not self._films_of:
-            return Checked(None, 0, len(film_ids), 0, 0, FEWEST_CLIPS, None)
-        heard = self.films(film_ids)
-        clips = sum(len(film.clips) for film in heard.values())
-        others = [self._current[pk] for pk in film_ids if pk in self._current and pk not in heard]
-        missing = [film.pk for film in others if film.file]
-        is_enough = clips >= FEWEST_FOR_A_FIGURE
-        return Checked(
-            share=corrected_share(*tally(list(heard.values()), weights)) if is_enough else None,
-            clips=clips,
-            films=len(film_ids),
-            covered=len(heard),
-            without_media=len(others) - len(missing),
-            clips_needed=0
-            if is_enough and not missing
-            else self._needed([*heard, *missing], heard),
-            check_id=max((max(film.checks) for film in heard.values()), default=None),
-        )
-
-    def _needed(self, film_ids: Sequence[int], heard: Mapping[int, HeardFilm]) -> int:
-        playable = [self._current[pk] for pk in film_ids if self._current[pk].file]
-        return more_clips(playable, heard, FEWEST_CLIPS)[0]
+        return Checked(len(film_ids), self.films(film_ids), self._current.among(film_ids), weights)
 
 
 def checked_film(film_id: int) -> Checked:
-    return Listening([film_id]).of([film_id])
-
-
-def current_films(film_ids: Collection[int]) -> dict[int, CurrentFilm]:
-    """Those that have a result."""
-    films = Movie.objects.exclude(result=None)
-    if len(film_ids) < 500:  # a longer list takes the database more time than all of them
-        films = films.filter(pk__in=film_ids)
-    wanted = set(film_ids)
-    rows = map(CurrentFilm._make, films.order_by("pk").values_list(*CurrentFilm._fields))
-    return {film.pk: film for film in rows if film.pk in wanted}
-
-
-def more_clips(
-    films: Sequence[CurrentFilm], heard: Mapping[int, HeardFilm], wanted: int
-) -> tuple[int, Floats]:
-    lengths = np.array([film.result__duration - film.result__excluded_seconds for film in films])
-    if not (lengths > 0).any():
-        return 0, lengths
-    own = [heard.get(film.pk) for film in films]
-    expected = np.array([film.expected_clips if film else 0 for film in own])
-    return top_up(lengths, expected, sum(len(film.clips) for film in own if film), wanted)
+    return Listening.read([film_id]).of([film_id])
 
 
 def tally(
@@ -197,7 +220,7 @@ def heard_films(
     return [film for _, film in sorted(found.items()) if any(film.rates.values())]
 
 
-@lru_cache(maxsize=256)  # a finished check never changes
+@cache  # a finished check never changes
 def _draw(check_id: int, finished: datetime | None) -> dict[int, HeardFilm]:
     frame = SpotCheck.objects.get(pk=check_id).frame
     names = list(frame[0].stratum_seconds)
@@ -225,12 +248,10 @@ def _draw(check_id: int, finished: datetime | None) -> dict[int, HeardFilm]:
     }
 
 
-def _still_valid(
-    heard: Sequence[HeardFilm], current: Mapping[int, CurrentFilm]
-) -> Iterable[HeardFilm]:
+def _still_valid(heard: Sequence[HeardFilm], results: Mapping[int, int]) -> Iterable[HeardFilm]:
     """Answers last as long as the film has the same file and the same original track."""
-    renewed = [f for f in heard if f.sampled.result_id != current[f.sampled.movie_id].result]
-    ids = [pk for f in renewed for pk in (f.sampled.result_id, current[f.sampled.movie_id].result)]
+    renewed = [f for f in heard if f.sampled.result_id != results[f.sampled.movie_id]]
+    ids = [pk for f in renewed for pk in (f.sampled.result_id, results[f.sampled.movie_id])]
     facts = Result.objects.filter(pk__in=ids).values_list(
         "pk", "analysis__file_hash", "settings__excluded_spans"
     )
@@ -241,11 +262,11 @@ def _still_valid(
     sounds = {pk: (file_hash, sources.get(pk)) for pk, file_hash, _ in facts}
     excluded = {pk: spans for pk, _, spans in facts}
     for film in heard:
-        then, now = film.sampled, current[film.sampled.movie_id]
-        if then.result_id == now.result:
+        then, now = film.sampled.result_id, results[film.sampled.movie_id]
+        if then == now:
             yield film
-        elif sounds.get(then.result_id) == sounds[now.result]:
-            before, after = excluded[then.result_id], excluded[now.result]
+        elif sounds.get(then) == sounds[now]:
+            before, after = excluded[then], excluded[now]
             yield film if before == after else _with_other_spans(film, before, after)
 
 

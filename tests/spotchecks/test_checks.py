@@ -2,6 +2,7 @@ import re
 
 import pytest
 
+from analysis.api.figures import CheckedOut
 from analysis.jobs.runner import work_through
 from analysis.models import Job, Movie, SpotCheck, Token, User
 from analysis.results.jobs import change_fusion, start_analysis
@@ -84,6 +85,10 @@ def test_the_figure_waits_for_the_last_clip_then_shows_everywhere(
     assert (pairs >= check.size // 10 - 1, kappa) == (True, 1)
 
 
+def figures_of(checked):
+    return CheckedOut.from_orm(checked), checked.check_id
+
+
 def test_answers_outlast_a_new_analysis_a_new_model_and_excluded_spans(
     browser_client, film, check, run_jobs
 ):
@@ -93,7 +98,7 @@ def test_answers_outlast_a_new_analysis_a_new_model_and_excluded_spans(
     for system in ("default", "hebbar2018"):
         start_analysis(film, system)
         run_jobs()
-        assert checked_film(film.pk) == before
+        assert figures_of(checked_film(film.pk)) == figures_of(before)
 
     change_fusion(film, FusionSettings(excluded_spans=[(0, 3)]))
     run_jobs()
@@ -119,17 +124,18 @@ def test_a_new_film_leaves_the_figure_and_is_topped_up(browser_client, user, mon
     first = draw(old, 0.05)
     assert "Continue" in browser_client.get("/checks/").text
     agree_with_the_model(first, user)
-    partly = Listening(everything).of(everything)
+    partly = Listening.read(everything).of(everything)
     assert (partly.share, partly.covered) == (SpotCheck.objects.get().share, 3)
     assert partly.clips_needed == Population(everything).clips_for(ROUGH) > 0
-    assert Listening(everything).of(old[:1]).share
+    assert Listening.read(everything).of(old[:1]).share
 
     top_up = draw(everything, 0.05)
     assert top_up.size < first.size / 2
     assert top_up.clips.filter(film=3).count() > 0.8 * top_up.size
-    assert Listening(everything).of(everything) == partly  # until every clip is heard
+    paused = Listening.read(everything).of(everything)
+    assert figures_of(paused) == figures_of(partly)  # until every clip is heard
     agree_with_the_model(top_up, user)
-    whole = Listening(everything).of(everything)
+    whole = Listening.read(everything).of(everything)
     assert (whole.covered, whole.clips, whole.clips_needed) == (4, first.size + top_up.size, 0)
     assert whole.share.value == pytest.approx(1 / 3)
     assert whole.share == SpotCheck.objects.last().share
@@ -142,7 +148,7 @@ def test_films_without_media_are_left_out_and_named(browser_client, user):
     Movie.objects.filter(pk=ids[0]).update(file="")
     assert "1 film is left out" in browser_client.get("/checks/new/").text
     agree_with_the_model(draw(ids, ROUGH), user)
-    checked = Listening(ids).of(ids)
+    checked = Listening.read(ids).of(ids)
     assert (checked.covered, checked.without_media, checked.clips_needed) == (2, 1, 0)
 
 
