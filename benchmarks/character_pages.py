@@ -1,29 +1,30 @@
 """How long the pages of a three-hour film take, with a large cast, subtitles and corrections."""
 
+import importlib
 import json
 import statistics
 import time
 
-import django
-
 from benchmarks.bench import Bench, in_scratch
 
 SECONDS, VOICES, CORRECTED = 3 * 3600, 150, 20
-PAGES = ("characters/", "characters/v1/", "conversations/", "bechdel/", "review/", "")
+CHARACTERS = "/films/1/characters/"
+TABS = ("", "conversations/", "bechdel/", "review/", "corrections/", "labels/", "check/")
+PAGES = (CHARACTERS, f"{CHARACTERS}v1/", *(f"/films/1/{tab}" for tab in TABS), "/subtitles/1/")
 
 
 def measure(bench: Bench) -> None:
     found = in_scratch(_measure)
-    rows = ([f"/films/1/{page}", *(f"{ms:.0f}" for ms in found[page])] for page in PAGES)
+    rows = ([page, *(f"{ms:.0f}" for ms in found[page])] for page in PAGES)
     bench.table("A three-hour film, median of 7", ["", "ms", "ms of processor time"], rows)
-    bench.cost("The Characters tab, ms", found["characters/"][0], "<", 200, ".0f")
+    bench.cost("The Characters tab, ms", found[CHARACTERS][0], "<", 200, ".0f")
     bench.cost(
         "The slowest of these pages, ms", max(ms for ms, _ in found.values()), "<", 200, ".0f"
     )
 
 
 def _measure() -> None:
-    django.setup()
+    importlib.import_module("mediagender.wsgi")  # starts Django as the server does
     from django.core.management import call_command
     from django.test import Client
 
@@ -31,7 +32,7 @@ def _measure() -> None:
 
     def milliseconds(page: str) -> tuple[float, float]:
         wall, processor = time.perf_counter(), time.process_time()
-        assert client.get(f"/films/1/{page}").status_code == 200, page
+        assert client.get(page).status_code == 200, page
         return 1000 * (time.perf_counter() - wall), 1000 * (time.process_time() - processor)
 
     call_command("migrate", verbosity=0)

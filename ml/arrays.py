@@ -52,13 +52,23 @@ def correlations(signal: Floats, reference: Floats, reach: int) -> Floats:
 
     Both are (..., positions), about their means. A perfect fit gives 1.
     """
-    needed = signal.shape[-1] + reach + 1
-    step = 1 << max(0, needed.bit_length() - 4)  # the FFT is quick for small multiples of this
-    size = -(-needed // step) * step
+    size = _fft_size(signal.shape[-1] + reach + 1)
     spectra = np.fft.rfft(signal, size) * np.fft.rfft(reference, size).conj()
     products = np.fft.irfft(np.atleast_2d(spectra).sum(axis=0), size)
     scale = np.sqrt(np.square(signal).sum() * np.square(reference).sum()) + 1e-9
     return np.asarray(np.roll(products, reach)[: 2 * reach + 1] / scale)
+
+
+def lagged_products(signal: Floats, references: Floats, reach: int) -> Floats:
+    """(references, 2 * reach + 1): each one's dot product with `signal`, as in `correlations`."""
+    size = _fft_size(len(signal) + reach + 1)
+    products = np.fft.irfft(np.fft.rfft(signal, size) * np.fft.rfft(references, size).conj(), size)
+    return np.hstack([products[:, size - reach :], products[:, : reach + 1]])
+
+
+def _fft_size(least: int) -> int:
+    step = 1 << max(0, least.bit_length() - 4)  # the FFT is quick for small multiples of this
+    return -(-least // step) * step
 
 
 def sigmoid(log_odds: Floats) -> Floats:

@@ -13,6 +13,7 @@ MAX_CUES = 50_000
 _DESCRIPTION = re.compile(r"\[[^\[\]]*\]|\([^()]*\)|（[^（）]*）|【[^【】]*】|\*[^*]*\*")
 # From a note to the next note or speaker's dash; lyrics often run over both lines of a cue.
 _LYRICS = re.compile(r"[♪♫♬]+.*?(?:[♪♫♬]+|(?=\n\s*[-–])|\Z)|^[-– ]*#\s.*?(?:#|\Z)", re.S | re.M)
+_SOUND_MARKS = re.compile(r"[\[(（【*♪♫♬#]")
 _SPEAKER = re.compile(r"[-– ]*([^\W\d_][\w .'’#-]*):(?!\d)")
 _VOICE = re.compile(r"<v(?:\.[^\s<>]*)?\s+([^<>]*)>|</v>")  # WebVTT
 
@@ -58,11 +59,11 @@ class Cue(NamedTuple):
     @property
     def utterances(self) -> list[Utterance]:
         """Who says what, without sound descriptions and song lyrics."""
-        text = _DESCRIPTION.sub(_keep_line_breaks, self.text)
-        if len(re.findall("[♪♫♬]", text)) == 1 and text.rstrip().endswith(tuple("♪♫♬")):
-            return []  # the end of a lyric that began in an earlier cue
+        text = self.text
+        if _SOUND_MARKS.search(text):  # few cues have any, and a long film has thousands
+            text = _without_sounds(text)
         found: list[Utterance] = []
-        lines = _LYRICS.sub(_keep_line_breaks, text).split("\n")
+        lines = text.split("\n")
         for line, marked in zip_longest(lines, self.speakers, fillvalue=""):
             if (named := _SPEAKER.match(line)) and named[1].isupper():
                 found.append(Utterance(marked or named[1].strip(), line[named.end() :]))
@@ -83,6 +84,13 @@ class Cue(NamedTuple):
     @property
     def is_dialogue(self) -> bool:
         return self.end > self.start and bool(self.utterances)
+
+
+def _without_sounds(text: str) -> str:
+    text = _DESCRIPTION.sub(_keep_line_breaks, text)
+    if len(re.findall("[♪♫♬]", text)) == 1 and text.rstrip().endswith(tuple("♪♫♬")):
+        return ""  # the end of a lyric that began in an earlier cue
+    return _LYRICS.sub(_keep_line_breaks, text)
 
 
 def _keep_line_breaks(match: re.Match[str]) -> str:

@@ -8,7 +8,7 @@ from django.db import transaction
 from django.utils.translation import gettext
 
 from analysis.labels.editing import lock, revert, swap
-from analysis.models import AnnotationRow, AnnotationSet, Edit, Movie, User
+from analysis.models import AnnotationRow, AnnotationSet, Edit, User
 from ml.errors import InputError
 from ml.scoring.sync import Sync, estimate_sync, share_on_speech
 from ml.segments import SPEECH_LABELS
@@ -38,17 +38,16 @@ class Fit:
     sync: Sync | None  # a set's history does not keep it
 
     @classmethod
-    def of(cls, spans: Sequence[Span], movie: Movie, applied: Sync | None = None) -> Fit:
-        speech = spans_of(movie.found_speech())
+    def of(cls, spans: Sequence[Span], speech: Sequence[Span], applied: Sync | None = None) -> Fit:
         sync = applied or estimate_sync(spans, speech)
         moved = [(max(0, sync.moved(a)), sync.moved(b)) for a, b in spans if sync.moved(b) > 0]
         return cls(bool(applied), Timing.of(spans, speech), Timing.of(moved, speech), sync)
 
     @classmethod
     def of_labels(cls, labels: AnnotationSet) -> Fit:
-        if not (shift := _last_shift(labels)):
-            return cls.of(_spoken(labels.rows()), labels.movie)
         speech = spans_of(labels.movie.found_speech())
+        if not (shift := _last_shift(labels)):
+            return cls.of(_spoken(labels.rows()), speech)
         before, after = (Timing.of(_spoken(r), speech) for r in (shift.before, shift.after))
         return cls(True, before, after, None)
 

@@ -10,6 +10,7 @@ from analysis.pages.access import ANNOTATOR, VIEWER, allow
 from analysis.pages.shortcuts import ask_first
 from ml.clock import clock_time
 from ml.scoring.cues import predict_cues
+from ml.timeline import spans_of
 
 
 @allow(get=VIEWER, post=ANNOTATOR)
@@ -27,15 +28,19 @@ def subtitle(request: HttpRequest, pk: int) -> HttpResponse:
             return question
         own.delete()
         return redirect("film-labels", own.movie_id)
-    dialogue = [(cue.start, cue.end) for cue in own.cues if cue.is_dialogue]
-    fit = Fit.of(dialogue, own.movie, own.applied_sync)
+    dialogue, speech = [cue for cue in own.cues if cue.is_dialogue], own.movie.found_speech()
+    fit = Fit.of([(cue.start, cue.end) for cue in dialogue], spans_of(speech), own.applied_sync)
     if action:
         own.sync = asdict(fit.sync) if action == "shift" and fit.sync and fit.sync.is_needed else {}
         own.save(update_fields=["sync"])
         return redirect(own)
     cues = own.synced_cues()
-    labels = predict_cues([(cue.start, cue.end) for cue in cues], own.movie.found_speech())
-    kinds = [label if cue.is_dialogue else "other" for cue, label in zip(cues, labels, strict=True)]
+    labels = predict_cues([(cue.start, cue.end) for cue in cues], speech)
+    spoken = {cue.text for cue in dialogue}
+    kinds = [
+        label if cue.text in spoken and cue.end > cue.start else "other"
+        for cue, label in zip(cues, labels, strict=True)
+    ]
     context = {
         "film": own.movie,
         "subtitle": own,

@@ -4,12 +4,14 @@ from django.db import models
 
 from ml.segments import Label, Segment
 
+_LABELS = {label.value: label for label in Label}  # several times as fast as `Label(text)`
+
 
 class SegmentQuerySet(models.QuerySet):
     def segments(self) -> list[Segment]:
         columns = [field.name for field in fields(Segment) if hasattr(self.model, field.name)]
         rows = self.order_by("start", "end").values_list(*columns)
-        return [Segment(start, end, Label(label), *rest) for start, end, label, *rest in rows]
+        return [Segment(start, end, _LABELS[label], *rest) for start, end, label, *rest in rows]
 
 
 class StoredSegment(models.Model):

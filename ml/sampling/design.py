@@ -2,6 +2,7 @@
 
 from bisect import bisect_left
 from collections.abc import Sequence
+from functools import lru_cache
 from typing import NamedTuple
 
 import numpy as np
@@ -76,12 +77,18 @@ def clips_for(seconds: Floats, precision: float) -> int:
     """How many clips are expected to give an interval of plus or minus `precision`."""
 
     def is_enough(clips: int) -> bool:
-        expected = np.pad(_EXPECTED * allocate(seconds, clips)[:, None], ((0, 0), (0, 1)))
-        estimate = corrected_share(seconds, expected)
-        return bool(estimate and (estimate.high or 0) - (estimate.low or 0) <= 2 * precision)
+        return _expected_width(tuple(seconds), clips) <= 2 * precision
 
     choices = np.geomspace(FEWEST_CLIPS, MOST_CLIPS, 64).round(-1).astype(int).tolist()
     return choices[bisect_left(choices, True, hi=len(choices) - 1, key=is_enough)]
+
+
+@lru_cache(maxsize=256)  # a page offers several precisions, whose searches cross
+def _expected_width(stratum_seconds: tuple[float, ...], clips: int) -> float:
+    seconds = np.array(stratum_seconds)
+    expected = np.pad(_EXPECTED * allocate(seconds, clips)[:, None], ((0, 0), (0, 1)))
+    estimate = corrected_share(seconds, expected)
+    return (estimate.high or 0) - (estimate.low or 0) if estimate else np.inf
 
 
 def top_up(lengths: Floats, expected: Floats, drawn: int, wanted: int) -> tuple[int, Floats]:

@@ -7,7 +7,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from ml.arrays import Floats, correlations, moving_sum
+from ml.arrays import Floats, correlations, lagged_products, moving_sum
 from ml.scoring.confusion import ratio
 from ml.timeline import Span, covered, pieces
 
@@ -67,10 +67,13 @@ def estimate_sync(spans: Sequence[Span], speech: Sequence[Span]) -> Sync:
     heard, marked = _signal(speech, times), _signal(spans, times)
     memory = _memory(heard, marked)
 
+    signals = np.array(
+        [np.interp(times / rate, times, marked, right=0) for rate in RATES.values()], np.float32
+    )
     matches = {}
-    for conversion, rate in RATES.items():
-        signal = np.interp(times / rate, times, marked, right=0).astype(np.float32)
-        fits, scores = _scores(heard, signal, reach, memory)
+    for conversion, fits, scores in zip(
+        RATES, *_scores(heard, signals, reach, memory), strict=True
+    ):
         best = scores.argmax()
         matches[conversion] = _Match(scores[best], Sync(offsets[best], conversion, fits[best]))
         if not conversion:
@@ -109,12 +112,11 @@ def _memory(one: Floats, other: Floats) -> float:
 
 
 def _scores(heard: Floats, marked: Floats, reach: int, memory: float) -> tuple[Floats, Floats]:
-    """The correlation at each offset, and that over its spread by chance at that offset."""
-    fits = correlations(heard, marked, reach)
-    products = fits * np.linalg.norm(heard) * np.linalg.norm(marked)
-    energies = correlations(heard**2, marked**2, reach)
-    energies = energies * np.linalg.norm(heard**2) * np.linalg.norm(marked**2)
-    return fits, products / np.sqrt(memory * np.maximum(energies, 1))
+    """For each of `marked`, the correlation at each offset, and that over its spread by chance."""
+    products = lagged_products(heard, marked, reach)
+    energies = lagged_products(heard**2, marked**2, reach)
+    scale = np.linalg.norm(heard) * np.linalg.norm(marked, axis=1, keepdims=True) + 1e-9
+    return products / scale, products / np.sqrt(memory * np.maximum(energies, 1))
 
 
 def _by_chance(tries: float) -> float:
