@@ -6,12 +6,13 @@ from django.contrib.auth.decorators import login_not_required
 from django.contrib.auth.views import redirect_to_login
 from django.http import HttpRequest, HttpResponse
 from django.utils.decorators import method_decorator
+from django.utils.translation import gettext_lazy
 
 from analysis.pages.stale_forms import RefusesStale
 
 
 class AdminSite(admin.AdminSite):
-    site_header = site_title = "MediaGender admin"
+    site_header = site_title = gettext_lazy("MediaGender admin")
 
     def register(self, model_or_iterable: Any, admin_class: Any = None, **options: Any) -> None:
         """Every form here refuses to be saved from a stale page."""

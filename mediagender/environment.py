@@ -18,7 +18,7 @@ from analysis.bucket import BucketAddress
 
 PREFIX = "MEDIAGENDER_"
 # Read by `./run`, `ml` and the compose file.
-_READ_ELSEWHERE = "CACHE CORPUS DATA ENCODER FILMS LISTEN TORCH_INDEX VOICE_MODEL"
+_READ_ELSEWHERE = "CACHE CORPUS DATA ENCODER FILMS LANGUAGE LISTEN TORCH_INDEX VOICE_MODEL"
 
 _known = {PREFIX + name for name in _READ_ELSEWHERE.split()}
 _errors: dict[str, str] = {}

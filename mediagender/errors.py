@@ -5,6 +5,7 @@ import sys
 from django.db import InterfaceError, OperationalError
 from django.http import HttpRequest, HttpResponse
 from django.template.loader import render_to_string
+from django.utils.translation import gettext
 from django.views import defaults
 
 from analysis.storage import BucketError
@@ -14,9 +15,9 @@ from mediagender.middleware import TOKEN_PATHS
 def server_error(request: HttpRequest) -> HttpResponse:
     match sys.exception():
         case OperationalError() | InterfaceError():
-            message = "The database is not answering. Try again in a minute."
+            message = gettext("The database is not answering. Try again in a minute.")
         case BucketError():
-            message = "The file store is not answering. Try again in a minute."
+            message = gettext("The file store is not answering. Try again in a minute.")
         case _:
             return defaults.server_error(request)
     if request.path.startswith(TOKEN_PATHS):

@@ -10,6 +10,7 @@ from django.utils.csp import CSP
 from analysis.bucket import BucketAddress
 from mediagender import environment as env
 from mediagender.data_folder import IS_CHECKOUT, ROOT, data_folder, secret_key
+from ml import translation
 
 DATA_DIR = data_folder()
 MEDIA_ROOT = env.read("MEDIAGENDER_MEDIA", env.folder, DATA_DIR / "media").resolve()
@@ -128,9 +129,10 @@ CSRF_COOKIE_NAME = "mediagender_csrf"
 
 DATA_UPLOAD_MAX_MEMORY_SIZE = 10_000_000  # a previewed import travels in its form
 
-LANGUAGE_CODE = "en-gb"
+LANGUAGE_CODE = translation.LANGUAGE  # one for everybody, since results store sentences
+LOCALE_PATHS = [translation.CATALOGUES]
 TIME_ZONE = env.read("MEDIAGENDER_TIME_ZONE", env.time_zone, "UTC")
-USE_I18N = False
+USE_I18N = LANGUAGE_CODE != "en-gb"
 
 # Static files are served from where they are installed, so nothing has to be collected.
 _plotly = importlib.util.find_spec("plotly")

@@ -3,10 +3,16 @@
 from dataclasses import dataclass
 from enum import StrEnum
 
+from ml.translation import gettext
+
 
 class Mix(StrEnum):
     MONO = "mono"
     CENTRE = "centre"
+
+    @property
+    def description(self) -> str:
+        return gettext("mono mix") if self is Mix.MONO else gettext("centre")
 
 
 @dataclass(frozen=True, order=True)

@@ -1,5 +1,7 @@
 """The rates that everything shares, and how times are written for people."""
 
+from ml.translation import gettext
+
 SAMPLE_RATE = 16_000
 FRAME_RATE = 25  # decisions a second
 SAMPLES_PER_FRAME = SAMPLE_RATE // FRAME_RATE
@@ -29,8 +31,9 @@ def exact_time(seconds: float) -> str:
 def spoken_length(seconds: float) -> str:
     """A length of time: 4.2 s, 12 min 5 s, or 1 h 12 min."""
     if round(seconds, 1) < 60:
-        return f"{seconds:.1f} s"
+        return gettext("{seconds:.1f} s").format(seconds=seconds)
     minutes, second = divmod(round(seconds), 60)
     if minutes < 60:
-        return f"{minutes} min {second} s"
-    return "{} h {} min".format(*divmod(round(seconds / 60), 60))
+        return gettext("{minutes} min {seconds} s").format(minutes=minutes, seconds=second)
+    hours, minutes = divmod(round(seconds / 60), 60)
+    return gettext("{hours} h {minutes} min").format(hours=hours, minutes=minutes)

@@ -7,6 +7,7 @@ from itertools import zip_longest
 from typing import NamedTuple
 
 from ml.errors import InputError
+from ml.translation import gettext
 
 MAX_CUES = 50_000
 
@@ -30,7 +31,9 @@ def plain_text(marked_up: str) -> str:
 
 def refuse_too_many_cues(count: int) -> None:
     if count > MAX_CUES:
-        raise InputError(f"The file has more cues than the limit of {MAX_CUES:,}.")
+        raise InputError(
+            gettext("The file has more cues than the limit of {limit:,}.").format(limit=MAX_CUES)
+        )
 
 
 class Utterance(NamedTuple):

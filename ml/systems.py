@@ -8,18 +8,19 @@ from ml.baselines.system import PaperSystem
 from ml.fusion.settings import Method
 from ml.speech.system import DEFAULT, System
 from ml.speech.system_file import SystemFile
+from ml.translation import gettext
 
 _PAPERS = Path(__file__).parent / "baselines" / "weights"
 
 KUMAR = PaperSystem(
     "kumar2016",
     _PAPERS / "kumar2016.safetensors",
-    "The method of Kumar and others (2016), in which all tracks vote, for comparison",
+    gettext("The method of Kumar and others (2016), in which all tracks vote, for comparison"),
 )
 HEBBAR = PaperSystem(
     "hebbar2018",
     _PAPERS / "hebbar2018.safetensors",
-    "The method of Hebbar and others (2018), which uses one track, for comparison",
+    gettext("The method of Hebbar and others (2018), which uses one track, for comparison"),
 )
 SYSTEMS: dict[str, System] = {system.name: system for system in (DEFAULT, KUMAR, HEBBAR)}
 

@@ -7,7 +7,7 @@ from django.utils.translation import gettext, gettext_lazy
 from analysis.models import User
 from analysis.pages.stale_forms import RefusesStale
 
-PASSWORD_HELP = "At least 8 characters, and not a common password."
+PASSWORD_HELP = gettext_lazy("At least 8 characters, and not a common password.")
 
 
 class FirstAccountForm(UserCreationForm):
@@ -36,7 +36,7 @@ class InvitationForm(forms.ModelForm):
         model = User
         fields = ["username", "role"]
         field_classes = {"username": UsernameField}
-        help_texts = {"username": "Letters, digits and @ . + - _, with no spaces."}
+        help_texts = {"username": gettext_lazy("Letters, digits and @ . + - _, with no spaces.")}
 
     def clean_username(self) -> str:
         name = self.cleaned_data["username"]
@@ -49,8 +49,8 @@ class InvitationForm(forms.ModelForm):
 class PersonForm(RefusesStale, InvitationForm):
     class Meta(InvitationForm.Meta):
         fields = ["username", "first_name", "last_name", "role", "is_active"]
-        labels = {"is_active": "May sign in"}
-        help_texts = InvitationForm.Meta.help_texts | {"is_active": ""}
+        labels = {"is_active": gettext_lazy("May sign in")}
+        help_texts: dict[str, Any] = {**InvitationForm.Meta.help_texts, "is_active": ""}
 
 
 class TokenForm(forms.Form):

@@ -16,7 +16,7 @@ from django.http import Http404, HttpRequest, HttpResponse
 from django.shortcuts import redirect, render
 from django.urls import reverse_lazy
 from django.utils.crypto import constant_time_compare
-from django.utils.translation import gettext
+from django.utils.translation import gettext, gettext_lazy
 
 from analysis.accounts.first_account import setup_path
 from analysis.accounts.forms import ChoosePasswordForm, FirstAccountForm, TokenForm
@@ -39,7 +39,9 @@ class Login(LoginView):
 class ChangePassword(SuccessMessageMixin, PasswordChangeView):
     template_name = "accounts/password.html"
     success_url = reverse_lazy("library")
-    success_message = "Your password is changed. Any API tokens that you had have ended."
+    success_message = gettext_lazy(
+        "Your password is changed. Any API tokens that you had have ended."
+    )
 
 
 class ChoosePassword(PasswordResetConfirmView):

@@ -2,6 +2,8 @@
 
 from functools import cached_property
 
+from django.utils.translation import gettext_lazy
+
 from analysis.models import Subtitle
 from analysis.pages.lanes import MEANINGS
 from analysis.results.figures import ReviewedFilm
@@ -12,8 +14,8 @@ from ml.segments import Label
 
 VOICE_LABELS = {
     **{label: MEANINGS[label] for label in (Label.FEMALE, Label.MALE, Label.CHILD)},
-    Label.SPEECH: "Another or unknown",
-    Label.IGNORE: "Not dialogue",
+    Label.SPEECH: gettext_lazy("Another or unknown"),
+    Label.IGNORE: gettext_lazy("Not dialogue"),
 }
 
 

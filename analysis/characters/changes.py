@@ -2,6 +2,8 @@
 
 from collections.abc import Sequence
 
+from django.utils.translation import gettext, ngettext
+
 from analysis.characters.casting import VOICE_LABELS, CastFilm
 from analysis.models import Correction
 from ml.characters.cast import Character
@@ -16,7 +18,9 @@ def name(film: CastFilm, character: Character, name: str) -> Correction:
         action=Action.NAME,
         character_id=_record(film, character),
         name=name,
-        summary=f"{character} is named {name}" if name else f"{character} has no name",
+        summary=gettext("{character} is named {name}").format(character=character, name=name)
+        if name
+        else gettext("{character} has no name").format(character=character),
     )
 
 
@@ -37,7 +41,7 @@ def merge(film: CastFilm, characters: Sequence[Character]) -> list[Correction]:
             action=Action.MERGE,
             character_id=_record(film, other),
             into_id=_record(film, into),
-            summary=f"{other} is merged into {into}",
+            summary=gettext("{other} is merged into {into}").format(other=other, into=into),
         )
         for other in others
     ]
@@ -45,24 +49,40 @@ def merge(film: CastFilm, characters: Sequence[Character]) -> list[Correction]:
 
 def move(film: CastFilm, spans: Sequence[Span], into: Character | None) -> Correction:
     """With nobody to move them to, the lines split off as a new voice."""
-    lines = f"{len(spans)} lines go"
+    voice = into or gettext("a new voice")
+    summary = ngettext(
+        "{count} line goes to {voice}", "{count} lines go to {voice}", len(spans)
+    ).format(count=len(spans), voice=voice)
     if len(spans) == 1:
-        lines = f"The line at {clock_time(spans[0][0])} goes"
+        summary = gettext("The line at {start} goes to {voice}").format(
+            start=clock_time(spans[0][0]), voice=voice
+        )
     return Correction(
         action=Action.MOVE,
         spans=list(spans),
         into_id=_record(film, into) if into else _new_record(film, []),
-        summary=f"{lines} to {into or 'a new voice'}",
+        summary=summary,
     )
 
 
 def bechdel(exchange: Span | None, passes: bool) -> Correction:
-    subject = f"The exchange at {clock_time(exchange[0])}" if exchange else "The film"
+    summary = (
+        gettext("The film passes the Bechdel test")
+        if passes
+        else gettext("The film fails the Bechdel test")
+    )
+    if exchange:
+        start = clock_time(exchange[0])
+        summary = (
+            gettext("The exchange at {start} passes the Bechdel test").format(start=start)
+            if passes
+            else gettext("The exchange at {start} fails the Bechdel test").format(start=start)
+        )
     return Correction(
         action=Action.BECHDEL,
         spans=[exchange] if exchange else [],
         passes=passes,
-        summary=f"{subject} {'passes' if passes else 'fails'} the Bechdel test",
+        summary=summary,
     )
 
 

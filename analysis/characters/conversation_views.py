@@ -37,7 +37,8 @@ def conversations(request: HttpRequest, pk: int) -> HttpResponse:
         film,
         chart=_chart(film.cast, film.conversations),
         pair=pair,
-        company=company if company in Company else "",
+        company=Company(company) if company in Company else None,
+        companies=list(Company),
         page=page,
         rows=[
             (talk, Excerpt(talk.start, talk.end, film.script.words_between(talk.start, talk.end)))

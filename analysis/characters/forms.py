@@ -3,7 +3,7 @@
 from typing import Any
 
 from django import forms
-from django.utils.translation import gettext
+from django.utils.translation import gettext, gettext_lazy
 
 from analysis.characters import changes
 from analysis.characters.casting import VOICE_LABELS, CastFilm
@@ -113,7 +113,7 @@ class MergeForm(ChangeForm):
 
 
 class MoveForm(ChangeForm):
-    lines = SpansField(error_messages={"required": "Tick the lines to move."})
+    lines = SpansField(error_messages={"required": gettext_lazy("Tick the lines to move.")})
     into = forms.CharField()
 
     def clean_into(self) -> Character | None:

@@ -14,24 +14,26 @@ MOST = 5
 class Merge(NamedTuple):
     one: Character
     other: Character
-    reason: str
+    sounds_alike: bool  # or else they only have the same name
     excerpts: list[Excerpt]
 
 
 def merges(film: CastFilm) -> list[Merge]:
     names = {own.key: own.name or film.suggested_names.get(own.key, "") for own in film.cast}
-    reasons = {
-        (one.key, other.key): "have the same name"
+    alike = {
+        (one.key, other.key): False
         for one, other in combinations([own for own in film.cast if names[own.key]], 2)
         if names[one.key].casefold() == names[other.key].casefold()
     }
     for one, other in film.sounds.alike(film.cast) if film.sounds else ():
         if not (names[one.key] and names[other.key]):  # two names are two people
-            reasons[one.key, other.key] = "sound alike"
-    pairs = [(film.by_key[one], film.by_key[other], why) for (one, other), why in reasons.items()]
+            alike[one.key, other.key] = True
+    pairs = [
+        (film.by_key[one], film.by_key[other], by_sound) for (one, other), by_sound in alike.items()
+    ]
     return [
-        Merge(one, other, reason, excerpts_of(film, _in_turn(one, other)))
-        for one, other, reason in pairs[:MOST]
+        Merge(one, other, by_sound, excerpts_of(film, _in_turn(one, other)))
+        for one, other, by_sound in pairs[:MOST]
     ]
 
 

@@ -6,6 +6,7 @@ from django.contrib import messages
 from django.core.paginator import Paginator
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import redirect
+from django.utils.translation import gettext
 
 from analysis.characters import suggestions
 from analysis.characters.casting import VOICE_LABELS, CastFilm
@@ -84,7 +85,7 @@ def change(request: HttpRequest, pk: int, kind: type[ChangeForm]) -> HttpRespons
     form = kind(film, request.POST)
     if not form.is_valid():
         first, *_ = form.errors.values()
-        messages.error(request, f"Nothing was changed. {first[0]}")
+        messages.error(request, gettext("Nothing was changed. {error}").format(error=first[0]))
     elif made := form.corrections():
         corrections.save(film.result, signed_in(request), made)
     return go_back(request, "film-characters", pk)

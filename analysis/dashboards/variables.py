@@ -21,7 +21,7 @@ from ml.arrays import Integers, Mask
 from ml.formats.field_values import Kind
 from ml.words import value_key
 
-FLAG_NAMES = {key: flag.name or "No result" for key, flag in FLAGS.items()}
+FLAG_NAMES = {key: str(flag) or "No result" for key, flag in FLAGS.items()}
 _VOICES = {"female": "A woman", "male": "A man", "child": "A child"}
 _AS_THEY_COME = Arrangement()
 

@@ -5,6 +5,7 @@ from html import escape
 
 from django.urls import reverse
 from django.utils.text import Truncator
+from django.utils.translation import gettext, gettext_lazy
 
 from analysis.models import Movie
 from analysis.pages.charts import AXIS, Figure
@@ -15,6 +16,11 @@ from ml.scoring.roc import Roc
 from ml.segments import Label, Segment
 from ml.timeline import Span, spans_of, without
 
+ERRORS = {
+    "missed": gettext_lazy("Missed speech"),
+    "invented": gettext_lazy("Invented speech"),
+    "confused": gettext_lazy("Wrong gender"),
+}
 _MOST_FILMS = 20
 _COLOURS = ("--ink", "--female", "--male", "--singing", "--danger", "--edge")
 _DASHES = ("solid", "dash", "dot")
@@ -28,22 +34,24 @@ def against_reference(
 ) -> Figure:
     unknown = without([Segment(0, duration, Label.IGNORE)], reference.known)
     shown = [s for s in without(reference.segments, spans_of(unknown)) if s.label != Label.IGNORE]
+    timelines = {gettext("Reference"): shown + unknown, "MediaGender": output}
     bars = [
         lane(name, label, own)
-        for name, segments in (("Reference", shown + unknown), ("Ours", output))
+        for name, segments in timelines.items()
         for label, own in by_label(segments).items()
         if label is not Label.NONE
     ]
+    names = [str(ERRORS[kind]) for kind in wrong]
     bars += [
-        lane(kind, Label.NONE, [Segment(*s, Label.NONE) for s in spans], True, f"{kind} speech")
-        for kind, spans in wrong.items()
+        lane(name, Label.NONE, [Segment(*s, Label.NONE) for s in spans], True, name)
+        for name, spans in zip(names, wrong.values(), strict=True)
     ]
-    return {"data": bars, "layout": lanes_layout(["Reference", "Ours", *wrong], duration)}
+    return {"data": bars, "layout": lanes_layout([*timelines, *names], duration)}
 
 
 def errors_by_film(films: Sequence[tuple[Movie, Confusion]]) -> Figure | None:
     shares = {
-        movie: [seconds / found.spoken_seconds for seconds in _errors(found).values()]
+        movie: [seconds / found.spoken_seconds for seconds in _errors(found)]
         for movie, found in films
         if found.spoken_seconds
     }
@@ -60,7 +68,7 @@ def errors_by_film(films: Sequence[tuple[Movie, Confusion]]) -> Figure | None:
             "hovertemplate": f"{kind}: %{{x:.1%}}<extra></extra>",
         }
         for index, (kind, colour) in enumerate(
-            zip(_errors(Confusion()), ("edge", "singing", "danger"), strict=True)
+            zip(map(str, ERRORS.values()), ("edge", "singing", "danger"), strict=True)
         )
     ]
     titles = [escape(Truncator(movie).chars(24), quote=False) for movie in worst]
@@ -77,12 +85,8 @@ def errors_by_film(films: Sequence[tuple[Movie, Confusion]]) -> Figure | None:
     return {"data": bars, "layout": layout} if worst else None
 
 
-def _errors(found: Confusion) -> dict[str, float]:
-    return {
-        "Missed": found.missed_seconds,
-        "Invented": found.invented_seconds,
-        "Confused": found.confused_seconds,
-    }
+def _errors(found: Confusion) -> list[float]:
+    return [found.missed_seconds, found.invented_seconds, found.confused_seconds]
 
 
 def roc_curves(rocs: Mapping[str, Roc], across: str, up: str) -> Figure | None:

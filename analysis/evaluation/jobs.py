@@ -4,7 +4,9 @@ from collections.abc import Iterator, Sequence
 from dataclasses import replace
 from typing import NamedTuple
 
-from analysis.evaluation.scores import RESULT, SYSTEM, out_of_date
+from django.utils.translation import gettext, gettext_lazy
+
+from analysis.evaluation.scores import RESULT, out_of_date
 from analysis.jobs.kinds import Kind, every_sweep
 from analysis.jobs.running import RunningJob
 from analysis.labels.references import Reference
@@ -47,7 +49,7 @@ def _score(job: RunningJob, reference_id: int, basis: str) -> None:
             Evaluation.objects.update_or_create(reference=labels, defaults=scores)
 
 
-SCORING = Kind("scoring", "Scoring", _score, priority=1)
+SCORING = Kind("scoring", gettext_lazy("Scoring"), _score, priority=1)
 
 
 def subject_of(reference: AnnotationSet) -> str:
@@ -92,9 +94,9 @@ def _outputs(movie: Movie) -> Iterator[_Output]:
         settings, combiner = FusionSettings.from_dict(result.settings), _combiner(result)
         system = result.analysis.system
         own = result.predictions.segments(), combiner.combined_frames(settings.method), system
-        yield _Output(RESULT, *own)
+        yield _Output(str(RESULT), *own)
         # Under its system's name too, so that rows of different systems cover the same films.
-        yield _Output(SYSTEM + result.system_label, *own, is_system=True)
+        yield _Output(_name_of(result), *own, is_system=True)
         if len(combiner.frames) > 1:
             combiner.timelines = {
                 Channel(verdict.track.index, Mix(verdict.mix)): verdict.timeline
@@ -107,11 +109,18 @@ def _outputs(movie: Movie) -> Iterator[_Output]:
                     yield _Output(method.description, segments, frames, system)
             for channel, segments in combiner.timelines.items():
                 if (frames := combiner.frames[channel]).heard.all():
-                    yield _Output(str(channel).capitalize(), segments, frames, system, pools=False)
+                    name = gettext("Track {track} {mix}").format(
+                        track=channel.track, mix=channel.mix.description
+                    )
+                    yield _Output(name, segments, frames, system, pools=False)
     for other in other_results(movie):
         frames = _combiner(other).combined_frames(Method(other.settings["method"]))
-        name, segments = SYSTEM + other.system_label, other.predictions.segments()
+        name, segments = _name_of(other), other.predictions.segments()
         yield _Output(name, segments, frames, other.analysis.system, is_system=True)
+
+
+def _name_of(result: Result) -> str:
+    return gettext("System {name}").format(name=result.system_label)
 
 
 def _combiner(result: Result) -> Combiner:

@@ -4,12 +4,12 @@ from collections import defaultdict
 from collections.abc import Sequence
 
 from django.db.models import Max
+from django.utils.translation import gettext_lazy
 
 from analysis.models import AnnotationSet, Evaluation, Movie, Result
 from ml.hashes import digest
 
-RESULT = "MediaGender's result"
-SYSTEM = "System "  # and its name and version
+RESULT = gettext_lazy("MediaGender's result")
 _SCORING_VERSION = 2  # raise it when scores are computed differently, and all are made again
 
 

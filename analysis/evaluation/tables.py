@@ -8,6 +8,7 @@ from itertools import groupby
 from typing import NamedTuple
 
 import numpy as np
+from django.utils.translation import gettext, gettext_lazy
 
 from analysis.evaluation import charts
 from analysis.evaluation.scores import RESULT
@@ -16,16 +17,44 @@ from analysis.models.evaluation import Scored
 from analysis.pages.lanes import MEANINGS
 from ml.scoring.confusion import ANY, NOT_SPEECH, Confusion
 from ml.scoring.pooling import FilmScore, Pool, paired_differences
-from ml.scoring.scorecard import DEFAULT_COLLAR, GENDER, MEASURES, SPEECH, TIME, Measure
+from ml.scoring.scorecard import CUES, DEFAULT_COLLAR, GENDER, MEASURES, SPEECH, TIME, Measure
 from ml.segments import GENDERS, Label
 from ml.statistics import Estimate
 
 LITTLE_SPEECH = 60  # s of one gender; scores on less are mostly chance
+_NOTES = {
+    TIME: gettext_lazy(
+        "The identification error adds up the speech that was missed, invented or given the "
+        "wrong gender, as a share of the speech in the reference. For all of these scores, "
+        "nearer to zero is better."
+    ),
+    SPEECH: gettext_lazy(
+        "Accuracy is the share of the time that was rightly called speech or no speech. "
+        "Precision is how much of the speech that was found is real, recall is how much of "
+        "the real speech was found, and F1 combines the two. For these, higher is better. "
+        "The miss rate is the share of the speech that was not found, and the false alarm "
+        "rate is the share of the other sound that was called speech. The equal error rate "
+        "is what both would be if the model were set to make them equal. For these, lower is "
+        "better."
+    ),
+    GENDER: gettext_lazy(
+        "UWA is the average of two figures: how much of the women's speech gets the right "
+        "gender, and how much of the men's does. The area under ROC is how often a moment of "
+        "a woman's speech is rated as more female than a moment of a man's. Higher is "
+        "better, and guessing gives one half. The first two columns are scored on the speech "
+        "that the output found, and the last two on all speech in the reference."
+    ),
+    CUES: gettext_lazy(
+        "Here each subtitle cue, or row of the reference, counts once, whatever its length. "
+        "UWA is the average of how many of the women's cues and of the men's get the right "
+        "gender, so higher is better. A cue is missed when no speech was found in it."
+    ),
+}
 _COMPARED = {
-    "Identification error": MEASURES["identification_error"],
-    "F1 of speech detection": MEASURES["vad_f1"],
-    "Gender UWA": MEASURES["gender_uwa"],
-    "Subtitle-level UWA": MEASURES["cue_uwa"],
+    gettext_lazy("Identification error"): MEASURES["identification_error"],
+    gettext_lazy("F1 of speech detection"): MEASURES["vad_f1"],
+    gettext_lazy("Gender UWA"): MEASURES["gender_uwa"],
+    gettext_lazy("Subtitle-level UWA"): MEASURES["cue_uwa"],
 }
 
 
@@ -94,7 +123,7 @@ def rows_over_films(evaluations: Sequence[Evaluation]) -> list[Row]:
 
 def result_of(evaluation: Evaluation, beside: Scored | None = None) -> FilmScore | None:
     """Our result's score, unless there is none or it has learnt the film."""
-    ours = {o.beside: o for o in evaluation.outputs if o.name == RESULT and not o.is_tool}
+    ours = {o.beside: o for o in evaluation.outputs if o.name == str(RESULT) and not o.is_tool}
     found = ours.get(beside.name if beside and beside.is_tool else "") or ours.get("")
     return _score(evaluation, found) if found and not found.has_learnt_the_film else None
 
@@ -114,7 +143,7 @@ def differences(rows: Sequence[Row]) -> list[Difference]:
             if estimate:
                 scores = theirs.read(measure), ours.read(measure)
                 films = len(ours.cards(measure.protocol))
-                found.append(Difference(row.output.name, title, films, *scores, estimate))
+                found.append(Difference(row.output.name, str(title), films, *scores, estimate))
     return found
 
 
@@ -128,17 +157,22 @@ def tables(rows: Sequence[Row]) -> dict[str, object]:
     """For evaluation/_scores.html"""
     protocols = [list(own) for _, own in groupby(MEASURES.values(), lambda m: m.protocol)]
     first, timed = (rows[0].pool.totals[protocol].whole for protocol in (GENDER, SPEECH))
-    answers = {"women": [Label.FEMALE], "men": [Label.MALE]}
+    answers = {gettext("Called a woman"): [Label.FEMALE], gettext("Called a man"): [Label.MALE]}
     if timed.seconds(ANY, [Label.CHILD]):
-        answers["children"] = [Label.CHILD]
-    answers["no speech"] = list(NOT_SPEECH)
+        answers[gettext("Called a child")] = [Label.CHILD]
+    answers[gettext("Called no speech")] = list(NOT_SPEECH)
     truths = {
         MEANINGS[label]: [label] for label in (*GENDERS, Label.BOTH, Label.CHILD, Label.SPEECH)
     }
     truths[MEANINGS[Label.NONE]] = list(NOT_SPEECH)
     return {
         "tables": [
-            (own[0].protocol, own, [(row, [row.cell(measure) for measure in own]) for row in rows])
+            (
+                own[0].protocol,
+                _NOTES[own[0].protocol],
+                own,
+                [(row, [row.cell(measure) for measure in own]) for row in rows],
+            )
             for own in protocols
         ],
         "collar": DEFAULT_COLLAR,
@@ -150,14 +184,14 @@ def tables(rows: Sequence[Row]) -> dict[str, object]:
             if timed.seconds(truth)
         ],
         "scarce": [
-            (whose, first.seconds([gender]))
-            for gender, whose in zip(GENDERS, ("women's", "men's"), strict=True)
+            (gender, first.seconds([gender]))
+            for gender in GENDERS
             if first.seconds(GENDERS) and first.seconds([gender]) < LITTLE_SPEECH
         ],
         "speech_roc": charts.roc_curves(
             {row.output.name: row.pool.totals[SPEECH].speech for row in rows if _has_curve(row)},
-            "Other sound called speech",
-            "Speech found",
+            gettext("Other sound called speech"),
+            gettext("Speech found"),
         ),
         "gender_roc": charts.roc_curves(
             {
@@ -165,8 +199,8 @@ def tables(rows: Sequence[Row]) -> dict[str, object]:
                 for row in rows
                 if _has_curve(row)
             },
-            "Men called women",
-            "Women called women",
+            gettext("Men called women"),
+            gettext("Women called women"),
         ),
     }
 

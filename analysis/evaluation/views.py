@@ -53,8 +53,12 @@ def _film_scores(
         time, ours = reference.time, result.predictions.segments()
         wrong = mistakes(time.segments, ours, time.span, shortest=DEFAULT_COLLAR)
         if evaluation.has_model_times:
-            wrong = {"Confused": wrong["Confused"]}
-        errors = [(end - start, start, kind) for kind in wrong for start, end in wrong[kind]]
+            wrong = {"confused": wrong["confused"]}
+        errors = [
+            (end - start, start, charts.ERRORS[kind])
+            for kind in wrong
+            for start, end in wrong[kind]
+        ]
         last_line = max((s.end for s in time.segments if s.label in SPEECH_LABELS), default=0)
         context |= {
             "lead": tables.lead(rows[0]),

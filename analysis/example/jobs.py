@@ -1,5 +1,6 @@
 import numpy as np
 from django.urls import reverse
+from django.utils.translation import gettext, gettext_lazy
 
 from analysis.example import catalogue, speech
 from analysis.films.details import set_details
@@ -26,7 +27,7 @@ def _invent(job: RunningJob) -> None:
         outcome = conclude(detection, FusionSettings())
         with job.holding():
             if Movie.objects.filter(is_invented=False).exists():
-                raise InputError("The example is only for a library that has no films.")
+                raise InputError(gettext("The example is only for a library that has no films."))
             movie = Movie.objects.create(title=title.details["title"], size=1, is_invented=True)
             values = {key_of(_field(name).pk): own for name, own in title.fields.items()}
             set_details(movie, title.details | values, None)
@@ -39,4 +40,4 @@ def _field(name: str) -> Field:
     return Field.find(name) or Field.objects.create(name=name, kind=catalogue.FIELDS[name])
 
 
-INVENTING = Kind("example", "Inventing films", _invent)
+INVENTING = Kind("example", gettext_lazy("Inventing films"), _invent)

@@ -9,6 +9,7 @@ from typing import Any, NamedTuple
 
 from django.db import transaction
 from django.db.models import QuerySet
+from django.utils.translation import gettext_lazy
 
 from analysis.films.editions import IDENTIFYING, link_editions
 from analysis.films.vocabulary import LISTS, Vocabulary, field_id_of, key_of
@@ -20,15 +21,15 @@ from ml.formats.field_values import Kind, read_number
 type Details = dict[str, Any]
 
 LABELS = {
-    "title": "Title",
-    "year": "Year",
-    "genres": "Genres",
-    "imdb_id": "IMDb id",
-    "series": "Series",
-    "season": "Season",
-    "episode": "Episode",
-    "stated_minutes": "Running time",
-    "collections": "Collections",
+    "title": gettext_lazy("Title"),
+    "year": gettext_lazy("Year"),
+    "genres": gettext_lazy("Genres"),
+    "imdb_id": gettext_lazy("IMDb id"),
+    "series": gettext_lazy("Series"),
+    "season": gettext_lazy("Season"),
+    "episode": gettext_lazy("Episode"),
+    "stated_minutes": gettext_lazy("Running time"),
+    "collections": gettext_lazy("Collections"),
 }
 _COLUMNS = ("title", "year", "imdb_id", "season", "episode", "stated_minutes")
 _RANK = {None: 0, Source.SHEET.value: 1, Source.PERSON.value: 2}

@@ -1,105 +1,124 @@
 """What makes a film deserve a look. One definition serves badges, filters and exports."""
 
-from typing import NamedTuple
+from typing import TYPE_CHECKING, NamedTuple
 
 from django.db.models import BooleanField, ExpressionWrapper, F, Q, QuerySet
 from django.db.models.functions import Abs
 from django.db.models.lookups import GreaterThan, LessThan
+from django.utils.translation import gettext_lazy
 
 from analysis.models import Movie
 from analysis.models.films import FileState
 from analysis.sample import SAMPLE_HASHES
+
+if TYPE_CHECKING:
+    from django_stubs_ext import StrOrPromise
 
 _SPEECH = F("figures__female_seconds") + F("figures__male_seconds")
 _HAS_RESULT = Q(result__isnull=False)
 
 
 class Flag(NamedTuple):
-    name: str
+    name: StrOrPromise
     condition: Q
-    advice: str  # what it means, and what to do
+    advice: StrOrPromise  # what it means, and what to do
 
     def __str__(self) -> str:
-        return self.name
+        return str(self.name)
 
 
 FLAGS = {
     "cut_short": Flag(
-        "Cut short",
+        gettext_lazy("Cut short"),
         Q(result__cut_short=True),
-        "Only a part of the film is in the file, so Explore leaves it out. Add a whole copy.",
+        gettext_lazy(
+            "Only a part of the film is in the file, so Explore leaves it out. Add a whole copy."
+        ),
     ),
     "two_readings": Flag(
-        "Two readings",
+        gettext_lazy("Two readings"),
         Q(result__rival_tracks__0__isnull=False),
-        "The file's sound can be read in two ways, with different shares. Listen and choose.",
+        gettext_lazy(
+            "The file's sound can be read in two ways, with different shares. Listen and choose."
+        ),
     ),
     "misread": Flag(
-        "Needs another analysis",
+        gettext_lazy("Needs another analysis"),
         Q(result__analysis__is_misread=True),
-        "Its file would now be read in another way. Analyse it again.",
+        gettext_lazy("Its file would now be read in another way. Analyse it again."),
     ),
     "no_speech": Flag(
-        "No speech",
+        gettext_lazy("No speech"),
         _HAS_RESULT & Q(figures__female_share=None),
-        "It has no share. If people do speak in it, check which track was measured.",
+        gettext_lazy("It has no share. If people do speak in it, check which track was measured."),
     ),
     "little_speech": Flag(
-        "Little speech",
+        gettext_lazy("Little speech"),
         Q(GreaterThan(_SPEECH, 0), LessThan(_SPEECH, 0.05 * F("result__duration"))),
-        "People speak in under 5% of it, so a few lines can move its share a lot. Review it.",
+        gettext_lazy(
+            "People speak in under 5% of it, so a few lines can move its share a lot. Review it."
+        ),
     ),
     "disagree": Flag(
-        "Tracks disagree",
+        gettext_lazy("Tracks disagree"),
         Q(result__lowest_agreement__lt=0.4)
         | Q(GreaterThan(Abs(F("result__female_share") - F("result__original_share")), 0.05)),
-        "Its tracks give different answers. Check that the right one is taken as the original.",
+        gettext_lazy(
+            "Its tracks give different answers. Check that the right one is taken as the original."
+        ),
     ),
     "doubtful": Flag(
-        "The model is often unsure",
+        gettext_lazy("The model is often unsure"),
         Q(figures__doubtful_seconds__gt=0.15 * _SPEECH),
-        "The model is unsure of more than 15% of the speech. Review the film, or do a spot check.",
+        gettext_lazy(
+            "The model is unsure of more than 15% of the speech. Review the film, or do a "
+            "spot check."
+        ),
     ),
     # PAL copies run 4% short, and records round to the minute.
     "length": Flag(
-        "Length unlike the sheet's",
+        gettext_lazy("Length unlike the sheet's"),
         Q(
             GreaterThan(
                 Abs(F("result__duration") - 60 * F("stated_minutes")),
                 60 + 0.06 * F("result__duration"),
             )
         ),
-        "Its length differs from the running time on record. Check that this is the right file.",
+        gettext_lazy(
+            "Its length differs from the running time on record. Check that this is the right file."
+        ),
     ),
     "dub": Flag(
-        "Dub",
+        gettext_lazy("Dub"),
         Q(is_dub=True) | Q(result__original_is_dub=True),
-        "The voices are those of a dubbed version. Add the original if you can.",
+        gettext_lazy("The voices are those of a dubbed version. Add the original if you can."),
     ),
     "edition": Flag(
-        "Another edition",
+        gettext_lazy("Another edition"),
         Q(edition_of__isnull=False),
-        "Another copy of this film is the one that counts in Explore and in reports.",
+        gettext_lazy("Another copy of this film is the one that counts in Explore and in reports."),
     ),
     "sample": Flag(
-        "Synthetic sample",
+        gettext_lazy("Synthetic sample"),
         Q(sha256__in=SAMPLE_HASHES),
-        "Its voices are synthetic, so it does not count beside other films.",
+        gettext_lazy("Its voices are synthetic, so it does not count beside other films."),
     ),
     "no_media": Flag(
-        "No media",
+        gettext_lazy("No media"),
         Q(file=""),
-        "Its figures stay, but nobody can listen to it until you add its file.",
+        gettext_lazy("Its figures stay, but nobody can listen to it until you add its file."),
     ),
     "missing": Flag(
-        "File is missing",
+        gettext_lazy("File is missing"),
         Q(file_state=FileState.MISSING),
-        "Its file was not on the drive at the last look. Put it back, and add the folder again.",
+        gettext_lazy(
+            "Its file was not on the drive at the last look. Put it back, and add the folder again."
+        ),
     ),
     "changed": Flag(
-        "Figure is of an earlier file",
+        gettext_lazy("Figure is of an earlier file"),
         Q(file_state=FileState.CHANGED),
-        "Its file has changed since it was analysed. Analyse it again.",
+        gettext_lazy("Its file has changed since it was analysed. Analyse it again."),
     ),
     # It has no name, since the film's state says so already.
     "no_result": Flag("", ~_HAS_RESULT, ""),
@@ -121,4 +140,4 @@ def flags_in_full(movie: Movie) -> list[Flag]:
 
 
 def flags_of(movie: Movie) -> list[str]:
-    return [flag.name for flag in flags_in_full(movie)]
+    return [str(flag) for flag in flags_in_full(movie)]

@@ -14,8 +14,8 @@ from ml.formats.field_values import Kind
 from ml.formats.film_cells import detail_reader, field_reader
 
 _HINTS = {
-    Kind.CHOICES.value: "Put commas between several.",
-    Kind.DATE.value: "Write it like 2020-12-31.",
+    Kind.CHOICES.value: gettext_lazy("Put commas between several."),
+    Kind.DATE.value: gettext_lazy("Write it like 2020-12-31."),
 }
 
 

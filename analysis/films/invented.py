@@ -1,10 +1,11 @@
 """The example library's films, which are never in the library beside a real one."""
 
 from django.db import transaction
+from django.utils.translation import gettext_lazy
 
 from analysis.models import Field, Genre, Job, Movie, Series
 
-NOTICE = "Invented example: none of these films or figures is real."
+NOTICE = gettext_lazy("Invented example: none of these films or figures is real.")
 SUBJECT = "example library"  # of the job that makes it
 
 

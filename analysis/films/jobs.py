@@ -4,6 +4,7 @@ from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 
 from django.db.models import F, Q, QuerySet
+from django.utils.translation import gettext_lazy
 
 from analysis import storage
 from analysis.jobs.kinds import Kind, every_sweep, wake
@@ -45,7 +46,9 @@ def _make_preview(job: RunningJob, sha256: str, track: int) -> None:
 
 
 # It goes last, so that figures come first.
-PREVIEW = Kind("preview", "Preparing the sound", _make_preview, Queue.ANALYSES, priority=9)
+PREVIEW = Kind(
+    "preview", gettext_lazy("Preparing the sound"), _make_preview, Queue.ANALYSES, priority=9
+)
 
 
 def ask_for_previews(films: QuerySet[Movie]) -> None:
@@ -82,7 +85,7 @@ def _move_to_bucket(job: RunningJob, file: str) -> None:
             storage.delete(file)
 
 
-STORE = Kind("store", "Sending to the file store", _move_to_bucket, Queue.SITE)
+STORE = Kind("store", gettext_lazy("Sending to the file store"), _move_to_bucket, Queue.SITE)
 
 
 def send_to_bucket(movie: Movie, file: str) -> None:

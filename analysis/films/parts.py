@@ -6,11 +6,13 @@ from pathlib import PurePath
 from typing import NamedTuple, Self
 
 from django.db import transaction
+from django.utils.translation import gettext
 
 from analysis import storage
 from analysis.films.contents import hash_of_film
 from analysis.models import Movie, Part
 from analysis.models.films import FileState, MediaFile
+from analysis.pages.shortcuts import names_in_words
 from ml.errors import InputError
 from ml.media.joining import join_parts
 from ml.media.parts import part_name
@@ -80,7 +82,11 @@ def set_files(movie: Movie, files: Sequence[FilmFile]) -> None:
 def join_sound(movie: Movie, progress: Callable[[float], None]) -> None:
     """Writes the file that `movie.path` names, for a film in parts."""
     if lost := [part.file_name for part in movie.parts.all() if not storage.exists(part.file)]:
-        raise InputError(f"Part of this film is missing. Add {' and '.join(lost)} again.")
+        raise InputError(
+            gettext("Part of this film is missing. Add {files} again.").format(
+                files=names_in_words(lost)
+            )
+        )
     if parts := [(part.file_name, storage.path_of(part.file)) for part in movie.parts.all()]:
         with storage.saving(storage.joined_name(movie.pk)) as (destination,):
             join_parts(parts, destination, progress)

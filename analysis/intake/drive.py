@@ -7,6 +7,8 @@ from dataclasses import dataclass, field
 from pathlib import Path
 from typing import NamedTuple
 
+from django.utils.translation import gettext
+
 from analysis import storage
 from analysis.films.contents import hash_now, hash_of_film, hash_on_drive, stamp_of
 from analysis.films.parts import FilmFile, in_order, stack_of, stacks
@@ -98,7 +100,7 @@ def _identify(
             try:
                 sha256 = hash_on_drive(path)
             except OSError as error:
-                scan.pass_over(path, error.strerror or "it cannot be read")
+                scan.pass_over(path, error.strerror or gettext("it cannot be read"))
                 continue
         name = path.name[-255:]
         found[str(path)] = FilmFile(str(path), name, status.st_size, status.st_mtime_ns, sha256)
@@ -166,7 +168,7 @@ def _marks(file: FilmFile) -> list[object]:
 
 
 def _place_of(file: MediaFile) -> str:
-    return f"the upload {file.file_name}" if storage.is_ours(file.file) else file.file
+    return file.file_name if storage.is_ours(file.file) else file.file
 
 
 def _hash_if_there(file: MediaFile) -> str | None:
@@ -174,8 +176,10 @@ def _hash_if_there(file: MediaFile) -> str | None:
         return hash_now(file) if storage.exists(file.file) else None
     except OSError as error:
         raise InputError(
-            f"{_place_of(file)} cannot be read ({os.strerror(error.errno or 0)}), so it is not "
-            "known whether it has moved. Nothing was changed."
+            gettext(
+                "{file} cannot be read ({reason}), so it is not known whether it has moved. "
+                "Nothing was changed."
+            ).format(file=_place_of(file), reason=os.strerror(error.errno or 0))
         ) from error
 
 

@@ -91,16 +91,18 @@ def scan_folder(folder: Path, roots: list[Path] | None) -> Scan:
     scan = Scan(folder.resolve(), refuse_other_folders(folder, roots))
 
     def note(error: OSError) -> None:
-        scan.pass_over(Path(error.filename), error.strerror or "it cannot be read")
+        scan.pass_over(Path(error.filename), error.strerror or gettext("it cannot be read"))
 
     for parent, subfolders, names in os.walk(scan.folder, onerror=note):
         if not (subfolders or names) and parent == str(scan.folder):
-            scan.pass_over(scan.folder, "it is empty. If it is a drive, check that it is connected")
+            scan.pass_over(
+                scan.folder, gettext("it is empty. If it is a drive, check that it is connected")
+            )
         for path in (Path(parent, name) for name in subfolders):
             if path.name.startswith(_HIDDEN):
                 scan.pass_over(path)
             elif path.is_symlink():
-                scan.pass_over(path, "links to folders are not followed")
+                scan.pass_over(path, gettext("links to folders are not followed"))
         subfolders[:] = sorted(name for name in subfolders if not name.startswith(_HIDDEN))
         paths = [Path(parent, name) for name in sorted(names) if not name.startswith(".")]
         _add_files(scan, paths, roots)
@@ -153,16 +155,16 @@ def _status(scan: Scan, path: Path, roots: list[Path] | None) -> os.stat_result 
     try:
         status = path.stat()
     except OSError as error:
-        why = f"it cannot be read ({error.strerror})"
+        why = gettext("it cannot be read ({strerror})").format(strerror=error.strerror)
     else:
         if any("\ud800" <= character <= "\udfff" for character in str(path)):
-            why = "its name is not valid Unicode, so rename it"
+            why = gettext("its name is not valid Unicode, so rename it")
         elif not stat.S_ISREG(status.st_mode):
-            why = "it is not a file that can be read"
+            why = gettext("it is not a file that can be read")
         elif not is_within(path, roots):
-            why = "it links to a place outside the allowed folders"
+            why = gettext("it links to a place outside the allowed folders")
         elif not status.st_size:
-            why = "it is empty"
+            why = gettext("it is empty")
         else:
             return status
     scan.pass_over(path, why)

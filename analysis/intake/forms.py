@@ -58,7 +58,7 @@ class IntakeForm(forms.Form):
         if typed := self.cleaned_data.get("folder", "").strip('"'):
             folder = self.cleaned_data["folder"] = Path(typed)
             if not folder.is_absolute():
-                raise forms.ValidationError({"folder": "Give the folder's full path."})
+                raise forms.ValidationError({"folder": gettext("Give the folder's full path.")})
             try:
                 refuse_other_folders(folder, None if self.cleaned_data.get("allow") else self.roots)
             except InputError as error:

@@ -3,7 +3,7 @@
 from datetime import timedelta
 
 from django.utils import timezone
-from django.utils.translation import gettext
+from django.utils.translation import gettext, gettext_lazy
 
 from analysis.films.invented import remove_example
 from analysis.intake import uploads
@@ -43,7 +43,7 @@ def _take_in(job: RunningJob, intake_id: int, is_confirmed: bool, anywhere: bool
         done["next"] = intake.get_absolute_url()
 
 
-INTAKE = Kind("intake", "Reading the folder and the sheet", _take_in)
+INTAKE = Kind("intake", gettext_lazy("Reading the folder and the sheet"), _take_in)
 
 
 def start_preview(intake: Intake) -> None:

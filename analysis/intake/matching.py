@@ -8,6 +8,9 @@ from dataclasses import dataclass, field
 from pathlib import PurePath, PureWindowsPath
 from typing import NamedTuple, Self
 
+from django.db.models import TextChoices
+from django.utils.translation import gettext, gettext_lazy
+
 from analysis.films.episodes import episode_of
 from analysis.films.names import IMDB_ID
 from analysis.intake.entries import Entry
@@ -59,10 +62,24 @@ class Wanted(NamedTuple):
         return self.series or self.title
 
 
+class By(TextChoices):
+    """What a row was matched by."""
+
+    HAND = "hand", gettext_lazy("your choice")
+    MEMORY = "memory", gettext_lazy("an earlier sheet")
+    NUMBER = "number", gettext_lazy("number")
+    FILE_NAME = "file_name", gettext_lazy("file name")
+    IMDB_ID = "imdb_id", gettext_lazy("IMDb id")
+    SERIES = "series", gettext_lazy("series")
+    EPISODE = "episode", gettext_lazy("episode")
+    TITLE = "title", gettext_lazy("title")
+    TITLE_AND_YEAR = "title_and_year", gettext_lazy("title and year")
+
+
 @dataclass
 class Found:
     films: list[Entry] = field(default_factory=list)  # editions of one film, or episodes
-    how: str = ""
+    how: By | None = None
     series: str = ""  # its name, if the row is about all of it or a season
     conflict: str = ""
     candidates: list[Entry] = field(default_factory=list)  # in a conflict
@@ -100,13 +117,17 @@ class FilmIndex:
         for depth in range(2, len(parts) + 1):
             films = [f for f in films if _parts(f.file)[-depth:] == parts[-depth:]] or films
         if len(films) > 1:
-            why = f"{len(films)} films have this file name. Choose one, or add its folder."
+            why = gettext(
+                "{count} films have this file name. Choose one, or add its folder."
+            ).format(count=len(films))
             return Found(conflict=why, candidates=films)
         named_id = films and "imdb_id" not in films[0].sources and films[0].details["imdb_id"]
         if named_id and wanted.imdb_id not in ("", named_id):
-            why = f"{films[0].file_name} is {named_id}, not {wanted.imdb_id}."
+            why = gettext("{file} is {named_id}, not {imdb_id}.").format(
+                file=films[0].file_name, named_id=named_id, imdb_id=wanted.imdb_id
+            )
             return Found(conflict=why, candidates=films)
-        return Found(list(films), "file name")
+        return Found(list(films), By.FILE_NAME)
 
     def by_details(self, wanted: Wanted, other_title: str = "") -> Found:
         """A film with a file comes before one that waits for it."""
@@ -117,8 +138,8 @@ class FilmIndex:
         series = self._series(wanted)
         if series.films and not any(own.has_content for own in film.films):
             return series
-        if series.films and film.how == "title":
-            why = "A film and a series have this title. Choose one, or add a year."
+        if series.films and film.how == By.TITLE:
+            why = gettext("A film and a series have this title. Choose one, or add a year.")
             return Found(conflict=why, candidates=film.films)
         return film
 
@@ -130,7 +151,7 @@ class FilmIndex:
         others = [f for f in own if f.details["year"] and "year" not in f.sources]
         if wanted.year and len(others) == len(own) and 0 < len(dated) < len(own):
             own = dated
-        return Found(own, "series", every[0].details["series"]) if own else Found()
+        return Found(own, By.SERIES, every[0].details["series"]) if own else Found()
 
     def _series(self, wanted: Wanted) -> Found:
         by_id = self._series_of_id.get(wanted.imdb_id) if wanted.episode is None else None
@@ -152,9 +173,13 @@ class FilmIndex:
             own = [f for f in numbered if season in (None, _season_of(f))]
             dated = [film for film in own if wanted.year and film.details["year"] == wanted.year]
             if own:
-                return _one_work(dated or own, "episode", "Add a season")
+                return _one_work(
+                    dated or own, By.EPISODE, gettext("Choose one, or add a season to the row.")
+                )
         if wanted.imdb_id and (films := self._by_imdb.get(wanted.imdb_id)):
-            return _one_work(films, "IMDb id", "Add a file name")
+            return _one_work(
+                films, By.IMDB_ID, gettext("Choose one, or add a file name to the row.")
+            )
         namesakes = [
             film
             for film in (self._by_title.get(wanted.title, []) if wanted.title else [])
@@ -163,28 +188,39 @@ class FilmIndex:
         dated = [film for film in namesakes if wanted.year and film.details["year"] == wanted.year]
         undated = [film for film in namesakes if not (wanted.year and film.details["year"])]
         if any(film.has_content for film in dated) or (dated and not undated):
-            return _one_work(dated, "title and year", "Add a file name")
+            return _one_work(
+                dated, By.TITLE_AND_YEAR, gettext("Choose one, or add a file name to the row.")
+            )
         if undated:
-            return _one_work([*dated, *undated], "title", "Add a year or a file name")
+            return _one_work(
+                [*dated, *undated],
+                By.TITLE,
+                gettext("Choose one, or add a year or a file name to the row."),
+            )
         near = [f for f in namesakes if f.has_content and abs(f.details["year"] - wanted.year) == 1]
         if near:
-            return Found(conflict=f"The library has {near[0]}, a year apart.", candidates=near)
+            return Found(
+                conflict=gettext("The library has {film}, a year apart.").format(film=near[0]),
+                candidates=near,
+            )
         return Found()
 
 
-def _one_work(films: list[Entry], how: str, remedy: str) -> Found:
+def _one_work(films: list[Entry], how: By, remedy: str) -> Found:
     real = [film for film in films if film.has_content] or films
     numbers = {(f.details["year"], _season_of(f), f.details["imdb_id"]) for f in real}
     stored_works = {film.work for film in real if film.work}
     # New files have no links yet, but those that share a mark will get one.
-    is_marked = how != "title" or all(film.details["year"] for film in real)
-    will_link = is_marked and (how == "IMDb id" or len({own[:2] for own in numbers}) == 1)
+    is_marked = how != By.TITLE or all(film.details["year"] for film in real)
+    will_link = is_marked and (how == By.IMDB_ID or len({own[:2] for own in numbers}) == 1)
     ids = {own[2] for own in numbers} - {""}
     if len(real) == 1 or (
         len(stored_works) <= 1 and (all(f.work for f in real) or (will_link and len(ids) <= 1))
     ):
         return Found(real, how)
-    why = f"{len(real)} films have this {how}. Choose one, or {remedy.lower()} to the row."
+    why = gettext("{count} films fit this row by {how}. {remedy}").format(
+        count=len(real), how=how.label, remedy=remedy
+    )
     return Found(conflict=why, candidates=real)
 
 

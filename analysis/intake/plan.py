@@ -105,7 +105,10 @@ class Plan:
             new = [path for path in beside if (film.pk, path.name) not in attached]
             drive.scan.problems += attach_subtitles(film, new)
             drive.scan.problems += [
-                f"{path}: it is for one part, and only subtitles for the whole film are attached."
+                gettext(
+                    "{path}: it is for one part, and only subtitles for the whole film are "
+                    "attached."
+                ).format(path=path)
                 for file in files * (len(files) > 1)
                 for path in drive.scan.subtitles_of(Path(file.file))
                 if path not in beside

@@ -3,12 +3,15 @@
 from collections.abc import Iterable, Iterator
 from typing import Any
 
+from django.utils.translation import gettext, gettext_lazy
+
 from analysis.films.details import Change, in_words
 from analysis.intake.drive import Drive
 from analysis.intake.entries import Entry
 from analysis.intake.plan import Plan
 from analysis.intake.rows import Row
 from analysis.intake.sheets import SheetPlan
+from analysis.pages.shortcuts import names_in_words
 from ml.formats.film_sheet import OddCell
 
 type Report = dict[str, Any]
@@ -16,21 +19,28 @@ type Report = dict[str, Any]
 # What a person can tick, by its name in `Choices`: a heading, and what ticking does.
 OFFERS = {
     "merges": (
-        "Values that may mean the same",
-        "Tick a line to merge its values into the first one. Later sheets are read that way too.",
+        gettext_lazy("Values that may mean the same"),
+        gettext_lazy(
+            "Tick a line to merge its values into the first one. Later sheets are read that "
+            "way too."
+        ),
     ),
     "overwrite": (
-        "Edits that differ from the sheet",
-        "Someone edited these, so they are kept. Tick one to take the sheet's value instead.",
+        gettext_lazy("Edits that differ from the sheet"),
+        gettext_lazy(
+            "Someone edited these, so they are kept. Tick one to take the sheet's value instead."
+        ),
     ),
     "remove_rows": (
-        "Rows that have left the sheet",
-        "Tick a row to remove it. A film that has had a file stays in the library.",
+        gettext_lazy("Rows that have left the sheet"),
+        gettext_lazy("Tick a row to remove it. A film that has had a file stays in the library."),
     ),
     "remove_films": (
-        "Missing files",
-        "These films keep their figures, and find their files again if they come back. "
-        "Tick a film to delete it.",
+        gettext_lazy("Missing files"),
+        gettext_lazy(
+            "These films keep their figures, and find their files again if they come back. "
+            "Tick a film to delete it."
+        ),
     ),
 }
 
@@ -56,39 +66,53 @@ def report_of(plan: Plan) -> Report:
 
 def _summary(plan: Plan) -> Iterator[str]:
     if drive := plan.drive:
-        yield f"New films: {len(drive.new)}. Already in the library: {len(drive.known)}."
+        yield gettext("New films: {new}. Already in the library: {known}.").format(
+            new=len(drive.new), known=len(drive.known)
+        )
     if plan.sheet and not plan.sheet.sheet.fault:
         used = [row for row in plan.sheet.rows if row.is_used]
         matched = sum(row.has_file for row in used)
         conflicts = sum(bool(row.found.conflict) for row in plan.sheet.rows)
-        yield f"Rows matched: {matched}; with no film: {len(used) - matched};"
-        yield f"in conflict: {conflicts}."
+        yield gettext(
+            "Rows matched: {matched}; with no film: {unmatched}; in conflict: {conflicts}."
+        ).format(matched=matched, unmatched=len(used) - matched, conflicts=conflicts)
 
 
 def _of_drive(plan: Plan, drive: Drive) -> list[tuple[str, str, Iterable[str]]]:
-    copies = (f"{path}: it is a copy of {other}." for path, other in drive.copies)
+    copies = (
+        gettext("{path}: it is a copy of {other}.").format(path=path, other=other)
+        for path, other in drive.copies
+    )
     return [
-        ("Passed over", "", [*drive.scan.problems, *copies]),
+        (gettext("Passed over"), "", [*drive.scan.problems, *copies]),
         (
-            "Trailers and other extras",
-            "These are not added, since each would count as a film. Upload any that you want.",
+            gettext("Trailers and other extras"),
+            gettext(
+                "These are not added, since each would count as a film. Upload any that you want."
+            ),
             map(str, drive.extras),
         ),
         (
-            "Changed files",
-            "These films are analysed again.",
+            gettext("Changed files"),
+            gettext("These films are analysed again."),
             (f"{own.movie} ({own.files[0].file_name})" for own in drive.known if own.is_changed),
         ),
         (
-            "Renamed or moved files",
-            "Each film follows its file, and keeps its figures and your edits.",
-            (f"{old} is now {new}" for own in drive.known for old, new in own.moves),
+            gettext("Renamed or moved files"),
+            gettext("Each film follows its file, and keeps its figures and your edits."),
+            (
+                gettext("{old} is now {new}").format(old=old, new=new)
+                for own in drive.known
+                for old, new in own.moves
+            ),
         ),
         (
-            "New films",
+            gettext("New films"),
             "",
             (
-                f"{Entry(read)}, from {' and '.join(file.file_name for file in files)}"
+                gettext("{film}, from {files}").format(
+                    film=Entry(read), files=names_in_words([file.file_name for file in files])
+                )
                 for files, read, _ in plan.new
             ),
         ),
@@ -99,16 +123,16 @@ def _of_sheet(plan: SheetPlan) -> list[tuple[str, str, Iterable[str]]]:
     unlisted = () if plan.sheet.fault or plan.sheet.is_export else plan.matching.unclaimed
     return [
         (
-            "Cells that cannot be used",
-            "These are left out, and the rest of the sheet is used.",
+            gettext("Cells that cannot be used"),
+            gettext("These are left out, and the rest of the sheet is used."),
             map(_odd_cell, plan.sheet.odd_cells),
         ),
         (
-            "Changes from the sheet",
+            gettext("Changes from the sheet"),
             "",
             (_change(plan, film, change) for film, change in plan.changes if not change.is_held),
         ),
-        ("Films with no row", "", (film.file_name for film in unlisted)),
+        (gettext("Films with no row"), "", (film.file_name for film in unlisted)),
     ]
 
 
@@ -141,15 +165,18 @@ def _sheet(plan: SheetPlan) -> Report:
 def _row(row: Row) -> Report:
     found = row.found
     if row.is_skipped:
-        outcome = "Left out."
+        outcome = gettext("Left out.")
     elif found.conflict:
-        outcome = f"Not used. {found.conflict}"
+        outcome = gettext("Not used. {conflict}").format(conflict=found.conflict)
     elif found.series:
-        outcome = f"The series {found.series}, with {len(found.films)} in the library."
-    elif row.has_file:
-        outcome = f"{', '.join(film.file_name for film in found.films)}, by {found.how}."
+        outcome = gettext("The series {series}, with {count} in the library.").format(
+            series=found.series, count=len(found.films)
+        )
+    elif row.has_file and found.how:
+        files = ", ".join(film.file_name for film in found.films)
+        outcome = gettext("{files}, by {how}.").format(files=files, how=found.how.label)
     else:
-        outcome = "No file. It is listed as missing until you add one."
+        outcome = gettext("No file. It is listed as missing until you add one.")
     return {
         "line": str(row.read.line),
         "label": str(row.read),
@@ -158,7 +185,7 @@ def _row(row: Row) -> Report:
         "is_conflict": bool(found.conflict),
         "is_matched": row.is_used and row.has_file,
         "suggested": [
-            (f"series {own}", f"The series {own}")
+            (f"series {own}", gettext("The series {own}").format(own=own))
             if isinstance(own, str)
             else (own.tokens[0], own.file_name or str(own))
             for own in row.suggested
@@ -167,9 +194,15 @@ def _row(row: Row) -> Report:
 
 
 def _odd_cell(cell: OddCell) -> str:
-    place = f"Line {cell.line}, {cell.heading}" if cell.heading else f"Line {cell.line}"
+    place = (
+        gettext("Line {line}, {heading}").format(line=cell.line, heading=cell.heading)
+        if cell.heading
+        else gettext("Line {line}").format(line=cell.line)
+    )
     return f"{place}: “{cell.text}”. {cell.why}"
 
 
 def _change(plan: SheetPlan, film: Entry, change: Change) -> str:
-    return f"{film}: {plan.label(change.key)} from {in_words(change.old)} to {in_words(change.new)}"
+    return gettext("{film}: {detail} from {old} to {new}").format(
+        film=film, detail=plan.label(change.key), old=in_words(change.old), new=in_words(change.new)
+    )

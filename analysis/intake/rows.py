@@ -3,19 +3,20 @@
 from collections import defaultdict
 from dataclasses import dataclass, field
 
+from django.utils.translation import gettext
+
 from analysis.films.details import Details
 from analysis.intake.choices import NO_FILE, Choices
 from analysis.intake.earlier_rows import corrected_rows, likeliest_sheet
 from analysis.intake.entries import Entry
-from analysis.intake.matching import FilmIndex, Found, Wanted, match_key
+from analysis.intake.matching import By, FilmIndex, Found, Wanted, match_key
 from analysis.intake.suggestions import NearNames
 from analysis.models import Sheet, SheetRow
 from ml.formats.film_sheet import FilmRow
 from ml.words import fold
 
-BY_HAND, REMEMBERED = "your choice", "an earlier sheet"
 # Of two rows that mean one film, the one that names it more exactly has it.
-_EXACTNESS = {BY_HAND: 3, "number": 2, "file name": 2}
+_EXACTNESS: dict[By | None, int] = {By.HAND: 3, By.NUMBER: 2, By.FILE_NAME: 2}
 
 
 @dataclass(eq=False)
@@ -74,29 +75,29 @@ class Matching:
         remembered = self.films_of(earlier) if earlier else []
         waiting = [film for film in remembered if not film.has_content]
         if choice := self._choices.pairs.get(str(row.read.line)):
-            return Found(waiting, BY_HAND) if choice == NO_FILE else self._chosen(choice, row)
+            return Found(waiting, By.HAND) if choice == NO_FILE else self._chosen(choice, row)
         if numbered := self._by_number(row):
-            return Found([numbered], "number")
+            return Found([numbered], By.NUMBER)
         is_paired = bool(earlier and earlier.paired)
         if earlier and earlier.series:
             found = self._index.episodes(earlier.series.name, row.wanted)
-            found.how = BY_HAND if is_paired else REMEMBERED
+            found.how = By.HAND if is_paired else By.MEMORY
             if found.films:
                 return found
         if is_paired and remembered:
-            return Found(remembered, BY_HAND)
+            return Found(remembered, By.HAND)
         named = self._index.by_file(row.wanted)
         if any(film.has_content for film in named.films):
             return named
         if len(remembered) > len(waiting):
-            return Found([film for film in remembered if film.has_content], REMEMBERED)
+            return Found([film for film in remembered if film.has_content], By.MEMORY)
         if named.conflict and any(film.has_content for film in named.candidates):
             return named
         other = next((v[0] for k, v in row.read.fields.items() if fold(k) == "original title"), "")
         found = self._index.by_details(row.wanted, other)
         if found.conflict or any(film.has_content for film in found.films):
             return found
-        return Found(waiting, REMEMBERED) if waiting else named if named.films else found
+        return Found(waiting, By.MEMORY) if waiting else named if named.films else found
 
     def _chosen(self, token: str, row: Row) -> Found:
         if token.startswith("series "):
@@ -106,9 +107,11 @@ class Matching:
         else:
             found = self._index.by_file(Wanted(token.removeprefix("file ")))
         if not found.films:
-            why = found.conflict or "The file that was chosen for it is not in the library."
+            why = found.conflict or gettext(
+                "The file that was chosen for it is not in the library."
+            )
             return Found(conflict=why)
-        found.how = BY_HAND
+        found.how = By.HAND
         return found
 
     def _by_number(self, row: Row) -> Entry | None:
@@ -136,7 +139,9 @@ class Matching:
                     row.found.films = [own for own in row.found.films if own is not film]
                 elif len(winners) > 1:
                     line = next(other for other in winners if other is not row).read.line
-                    row.found.conflict = f"Line {line} says something else about the same film."
+                    row.found.conflict = gettext(
+                        "Line {line} says something else about the same film."
+                    ).format(line=line)
 
     def _suggest(self) -> None:
         names: dict[Entry | str, list[str]] = {}
@@ -154,7 +159,7 @@ class Matching:
 
 def _exactness(row: Row) -> int:
     return _EXACTNESS.get(
-        row.found.how, 1 if row.found.how == REMEMBERED and not row.has_file else 0
+        row.found.how, 1 if row.found.how == By.MEMORY and not row.has_file else 0
     )
 
 

@@ -15,8 +15,8 @@ from analysis.films.renaming import change_kind, rename_value
 from analysis.films.vocabulary import LISTS, Vocabulary, alike, key_of
 from analysis.intake.choices import Choices, is_chosen
 from analysis.intake.entries import Entry
-from analysis.intake.matching import Wanted
-from analysis.intake.rows import BY_HAND, Matching, Row
+from analysis.intake.matching import By, Wanted
+from analysis.intake.rows import Matching, Row
 from analysis.models import Field, Intake, Movie, Series, Sheet, SheetRow
 from analysis.models.films import Source
 from ml.formats.field_values import Kind
@@ -83,7 +83,7 @@ class SheetPlan:
         return read_sheet(bytes(intake.sheet), choices, Vocabulary()).fault
 
     def label(self, key: str) -> str:
-        return LABELS.get(key) or self.vocabulary.fields[key].name
+        return str(LABELS.get(key) or self.vocabulary.fields[key].name)
 
     def overwrites(self, film: Entry, change: Change) -> bool:
         return is_chosen(self.choices.overwrite, *(f"{change.key} {t}" for t in film.tokens))
@@ -176,7 +176,7 @@ class SheetPlan:
     def _taken_back(self, row: Row, film: Entry) -> Details:
         """What the row gave to a film that it turns out not to be about."""
         assert row.earlier
-        is_mistaken = film in self.matching.claimed or row.found.how == BY_HAND
+        is_mistaken = film in self.matching.claimed or row.found.how == By.HAND
         if film in row.found.films or not (film.has_content and is_mistaken):
             return {}
         named = read_name(PurePath(film.file or film.file_name).with_name(film.file_name))
@@ -215,7 +215,7 @@ class SheetPlan:
             "label": str(row.read),
             "values": row.values,
             "series_id": series and series.pk,
-            "paired": row.found.how == BY_HAND,
+            "paired": row.found.how == By.HAND,
             "skipped": row.is_skipped,
         }
         needs_film = not (films or series or row.is_skipped)

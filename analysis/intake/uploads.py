@@ -129,7 +129,12 @@ def _holding(upload: Upload) -> Iterator[None]:
 
 def _expect(offset: int, actual: int | None) -> None:
     if offset != actual:
-        raise UploadError(409, f"The upload is at byte {actual or 0}, not {offset}.")
+        raise UploadError(
+            409,
+            gettext("The upload is at byte {actual}, not {offset}.").format(
+                actual=actual or 0, offset=offset
+            ),
+        )
 
 
 def _blocks(body: Readable) -> Iterator[bytes]:

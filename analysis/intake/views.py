@@ -55,7 +55,9 @@ def _act_on(request: HttpRequest, own: Intake, preview: Preview) -> HttpResponse
         )
         is_adding = False
     if is_adding and (doomed := list(Movie.objects.filter(pk__in=choices.remove_films))):
-        detail = f"This deletes {names_in_words(doomed)}, with all figures, subtitles and labels."
+        detail = gettext("This deletes {films}, with all figures, subtitles and labels.").format(
+            films=names_in_words(doomed)
+        )
         if question := ask_first(
             request, gettext("Delete the missing films?"), detail, gettext("Delete and add")
         ):

@@ -5,7 +5,7 @@ import logging
 from collections.abc import Callable
 from dataclasses import dataclass
 from functools import partial
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 from celery import current_app
 from django.db import IntegrityError, transaction
@@ -13,6 +13,9 @@ from django.db import IntegrityError, transaction
 from analysis.models import Job, Movie
 from analysis.models.jobs import ACTIVE, JobQuerySet, Queue, State
 from analysis.outages import Breaker
+
+if TYPE_CHECKING:
+    from django_stubs_ext import StrOrPromise
 
 WORK = "analysis.work"  # the task's name is fixed, wherever its code lives
 
@@ -28,7 +31,7 @@ class Kind:
     """`run` takes the running job, and the arguments that it was started with."""
 
     name: str
-    activity: str  # as pages say it while the job runs
+    activity: StrOrPromise  # as pages say it while the job runs
     run: Callable[..., None]
     queue: Queue = Queue.SHORT
     priority: int = 0
@@ -45,7 +48,7 @@ class Kind:
                 job = Job.objects.create(
                     kind=self.name,
                     subject=subject,
-                    activity=self.activity,
+                    activity=str(self.activity),
                     queue=self.queue,
                     priority=self.priority,
                     arguments=arguments,

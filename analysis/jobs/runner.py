@@ -7,6 +7,7 @@ from datetime import timedelta
 
 from django.db import InterfaceError, OperationalError
 from django.utils import timezone
+from django.utils.translation import gettext_lazy
 
 from analysis import storage
 from analysis.features import modules_named
@@ -16,7 +17,7 @@ from analysis.models import Job, Worker
 from analysis.models.jobs import JobQuerySet, State
 from ml.errors import InputError
 
-UNEXPECTED = "Something went wrong that we did not foresee. The server's log has the details."
+UNEXPECTED = gettext_lazy("Something unexpected went wrong. The server's log has the details.")
 DONE_ARE_KEPT = timedelta(days=7)  # a film keeps its own for good
 
 logger = logging.getLogger(__name__)

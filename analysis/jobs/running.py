@@ -48,11 +48,7 @@ class RunningJob:
         if self._taken_away:
             raise JobTakenAwayError
         if self._over_limit:
-            raise InputError(
-                gettext("It needed more {over_limit} than this installation allows.").format(
-                    over_limit=self._over_limit
-                )
-            )
+            raise InputError(self._over_limit)
         self._progress = progress
 
     @property
@@ -85,9 +81,13 @@ class RunningJob:
         deadline = time.monotonic() + settings.ANALYSIS_TIME_LIMIT
         while not self._over.wait(BEAT_EVERY):
             if time.monotonic() > deadline:
-                self._over_limit = "time (MEDIAGENDER_TIME_HOURS)"
+                self._over_limit = gettext(
+                    "It needed more time (MEDIAGENDER_TIME_HOURS) than this installation allows."
+                )
             elif psutil.Process().memory_info().rss > settings.ANALYSIS_MEMORY_LIMIT:
-                self._over_limit = "memory (MEDIAGENDER_MEMORY_GB)"
+                self._over_limit = gettext(
+                    "It needed more memory (MEDIAGENDER_MEMORY_GB) than this installation allows."
+                )
             try:
                 row = self._job.while_ours()
                 self._taken_away = not row.update(heartbeat=timezone.now(), progress=self._progress)

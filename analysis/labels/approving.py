@@ -80,7 +80,7 @@ def discard_changes(labels: AnnotationSet, user: User, seen: int) -> None:
         raise InputError(gettext("There are no changes to discard."))
     _refuse_if_changed(labels, seen)
     version = changes.version
-    summary = f"Went back to version {version.number}"
+    summary = gettext("Went back to version {number}").format(number=version.number)
     swap(labels, changes.added, changes.removed, user, summary, version.span)
     if labels.times_from != version.times_from:
         set_times_from(labels, version.times_from, user)
@@ -129,4 +129,6 @@ def _lock_with_film(labels: AnnotationSet) -> None:
 
 def _refuse_if_changed(labels: AnnotationSet, seen: int) -> None:
     if seen != last_edit(labels):
-        raise ConflictError("These labels have changed since you opened the page. Look again.")
+        raise ConflictError(
+            gettext("These labels have changed since you opened the page. Look again.")
+        )

@@ -21,7 +21,9 @@ def compare(first: AnnotationSet, second: AnnotationSet) -> Comparison:
 def start_settling(first: AnnotationSet, second: AnnotationSet, user: User) -> AnnotationSet:
     """A set that has what both agree on, and waits for the rest."""
     first, second = sorted((first, second), key=lambda labels: labels.pk)
-    source = f"{first} (set {first.pk}) and {second} (set {second.pk})"
+    source = gettext("{first} (set {first_id}) and {second} (set {second_id})").format(
+        first=first, first_id=first.pk, second=second, second_id=second.pk
+    )
     begun = first.movie.annotation_sets.filter(started_by=user, source=source).last()
     if begun and not Edit.objects.filter(set__in=(first, second), time__gt=begun.created).exists():
         return begun
@@ -35,7 +37,7 @@ def start_settling(first: AnnotationSet, second: AnnotationSet, user: User) -> A
         _rows(inside, first, second),
         user,
         movie=first.movie,
-        name=f"Settled by {user}",
+        name=gettext("Settled by {user}").format(user=user),
         author=joint_authors(first.author, second.author, user.username),
         source=source,
         times_from=max(first.times_from, second.times_from, key=AnnotationSet.Times.values.index),
@@ -61,4 +63,6 @@ def _rows(
 
 
 def _answer(label: Label) -> str:
-    return {Label.IGNORE: "not labelled", Label.NONE: "no speech"}.get(label, label)
+    return {Label.IGNORE: gettext("not labelled"), Label.NONE: gettext("no speech")}.get(
+        label, label
+    )

@@ -10,9 +10,10 @@ from typing import Any
 
 from django.db import transaction
 from django.db.models import Q
-from django.utils.translation import gettext
+from django.utils.translation import gettext, ngettext
 
 from analysis.models import Annotation, AnnotationRow, AnnotationSet, Edit, User
+from analysis.pages.shortcuts import names_in_words
 from ml.clock import clock_time
 from ml.errors import InputError
 from ml.media.limits import MAX_SECONDS
@@ -32,7 +33,7 @@ class ConflictError(InputError):
 def create_set(rows: Iterable[AnnotationRow], user: User, **details: Any) -> AnnotationSet:
     created = AnnotationSet.objects.create(started_by=user, **details)
     _insert(created, rows)
-    _record(created, user, summary="Created the set", before=[], after=[])
+    _record(created, user, summary=gettext("Created the set"), before=[], after=[])
     return created
 
 
@@ -41,7 +42,7 @@ def lock(labels: AnnotationSet) -> None:
     try:
         labels.refresh_from_db(from_queryset=AnnotationSet.objects.select_for_update())
     except AnnotationSet.DoesNotExist as error:
-        raise ConflictError("These labels have been deleted.") from error
+        raise ConflictError(gettext("These labels have been deleted.")) from error
 
 
 @transaction.atomic
@@ -89,7 +90,7 @@ def revert(edit: Edit, user: User, key: str = "") -> Edit:
         labels.span, edit.span_before or labels.span, edit.span_after or labels.span, strict=True
     )
     start, end = (before if now == after else now for now, before, after in ends)
-    summary = f"Reverted: {edit}"
+    summary = gettext("Reverted: {edit}").format(edit=edit)
     rows = edit.after, edit.before
     return swap(labels, *rows, user, summary, (start, end), key=key, reverts=edit)
 
@@ -98,7 +99,7 @@ def revert(edit: Edit, user: User, key: str = "") -> Edit:
 def set_times_from(labels: AnnotationSet, times_from: str, user: User) -> None:
     lock(labels)
     labels.times_from = times_from
-    summary = f"Times are now from: {labels.get_times_from_display()}"
+    summary = gettext("Times are now from: {source}").format(source=labels.get_times_from_display())
     _record(labels, user, summary=summary, before=[], after=[])
 
 
@@ -138,8 +139,12 @@ def _find(labels: AnnotationSet, rows: Rows) -> list[int]:
                 ids.append(pk)
     if len(ids) < len(rows):
         last = labels.edits.last()
-        by = f" The last change was by {last.user_name}." if last and last.user_name else ""
-        raise ConflictError(f"These labels have changed meanwhile, so nothing was saved.{by}")
+        news = [gettext("These labels have changed meanwhile, so nothing was saved.")]
+        if last and last.user_name:
+            news.append(
+                gettext("The last change was by {user_name}.").format(user_name=last.user_name)
+            )
+        raise ConflictError(" ".join(news))
     return ids
 
 
@@ -158,4 +163,6 @@ def _record(labels: AnnotationSet, user: User, **facts: Any) -> Edit:
 
 
 def _describe(rows: Rows) -> str:
-    return " and ".join(map(str, rows)) if 0 < len(rows) <= 2 else f"{len(rows)} rows"
+    if 0 < len(rows) <= 2:
+        return names_in_words(rows)
+    return ngettext("{count} row", "{count} rows", len(rows)).format(count=len(rows))

@@ -4,7 +4,7 @@ from collections.abc import Iterator, Mapping
 from dataclasses import dataclass
 from functools import cached_property
 from itertools import islice
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 from django import forms
 from django.conf import settings
@@ -25,6 +25,9 @@ from ml.formats.text import ENCODINGS, refuse_too_large
 from ml.hashes import digest
 from ml.scoring.labelled import has_edges_of
 from ml.segments import Label
+
+if TYPE_CHECKING:
+    from django_stubs_ext import StrOrPromise
 
 MOST_SOURCES = 300  # menus on one page
 _LEAVE_OUT = "leave-out"
@@ -50,7 +53,7 @@ class FilesField(forms.FileField):
 
 
 class FilesForm(forms.Form):
-    chosen = FilesField(error_messages={"required": "Choose a file."})
+    chosen = FilesField(error_messages={"required": gettext_lazy("Choose a file.")})
 
     def __init__(self, request: HttpRequest, label: str, formats: str) -> None:
         data = request.POST if request.method == "POST" else None
@@ -74,10 +77,10 @@ class FilesForm(forms.Form):
             )
 
 
-def _encoding_field(label: str) -> forms.ChoiceField:
+def _encoding_field(label: StrOrPromise) -> forms.ChoiceField:
     return forms.ChoiceField(
         label=label,
-        choices={"": "Recognised by itself"} | ENCODINGS,
+        choices={"": gettext("Recognised by itself")} | ENCODINGS,
         required=False,
         help_text=gettext("Choose another if accents or other letters look wrong."),
     )
@@ -99,7 +102,9 @@ class SubtitlePreviewForm(forms.Form):
         self.faults: dict[str, str] = {}
         self.names = list(files)
         for name, content in files.items():
-            self.fields[field := _field_name("encoding", name)] = _encoding_field("Encoding")
+            self.fields[field := _field_name("encoding", name)] = _encoding_field(
+                gettext("Encoding")
+            )
             try:
                 self.cues[name] = read_subtitles(content, _known(data.get(field)))
             except InputError as error:
@@ -131,10 +136,13 @@ class Source:
 
 
 class LabelPreviewForm(forms.Form):
-    encoding = _encoding_field("Encoding")
+    encoding = _encoding_field(gettext_lazy("Encoding"))
     name = forms.CharField(
+        label=gettext_lazy("Name"),
         max_length=255,
-        help_text=gettext_lazy("A tool's outputs are pooled over films under this name."),
+        help_text=gettext_lazy(
+            "Give a tool's output the same name in every film, so that they are scored together."
+        ),
     )
     kind = forms.ChoiceField(
         label=gettext_lazy("These are"), choices=AnnotationSet.Kind.choices[:2]
@@ -171,7 +179,7 @@ class LabelPreviewForm(forms.Form):
 
     def _recording(self, file: LabelFile, answers: Mapping[str, Any]) -> LabelFile:
         if len(file.recordings) > 1:
-            choices = [("", "Choose one"), *((name, name) for name in file.recordings)]
+            choices = [("", gettext("Choose one")), *((name, name) for name in file.recordings)]
             self.fields["recording"] = forms.ChoiceField(choices=choices, required=False)
         return file.only(answers.get("recording", ""))
 
@@ -180,9 +188,11 @@ class LabelPreviewForm(forms.Form):
         doubtful_first = sorted(file.sources.items(), key=lambda item: not item[1][0].doubt)
         for source, rows in doubtful_first[:MOST_SOURCES]:
             name = _field_name("source", source)
-            undecided = {"": "Choose a label"} if rows[0].doubt else {}
+            undecided = {"": gettext("Choose a label")} if rows[0].doubt else {}
             options = (
-                undecided | {str(k): v for k, v in MEANINGS.items()} | {_LEAVE_OUT: "Left out"}
+                undecided
+                | {str(k): v for k, v in MEANINGS.items()}
+                | {_LEAVE_OUT: gettext("Left out")}
             )
             self.fields[name] = forms.ChoiceField(label=source, choices=options, required=False)
             suggested = "" if undecided else rows[0].label or _LEAVE_OUT
@@ -193,7 +203,7 @@ class LabelPreviewForm(forms.Form):
 
     def clean(self) -> None:
         if self.fault or not self.labels.segments:
-            raise forms.ValidationError(self.fault or "No row of the file has a label.")
+            raise forms.ValidationError(self.fault or gettext("No row of the file has a label."))
         if not self.errors:
             AnnotationSet(**self.details).clean()
 

@@ -3,7 +3,7 @@
 from django.contrib import messages
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import get_object_or_404, redirect, render
-from django.utils.translation import gettext
+from django.utils.translation import gettext, gettext_lazy
 
 from analysis.labels.editing import create_set
 from analysis.labels.import_forms import FilesForm, LabelPreviewForm, SubtitlePreviewForm
@@ -13,16 +13,17 @@ from analysis.pages.access import ANNOTATOR, allow
 from analysis.pages.shortcuts import signed_in
 from ml.formats.subtitles import FORMAT_NAMES
 
-_LABEL_FORMATS = (
-    "A table with start, end and label columns, or RTTM, CTM, TextGrid, ELAN, Audacity, SAIL or "
-    "inaSpeechSegmenter output. For Lehner's labels, choose all of the film's chunks."
+_LABEL_FORMATS = gettext_lazy(
+    "A table with start, end and label columns, or RTTM, CTM, TextGrid, ELAN, Audacity, "
+    "SAIL or inaSpeechSegmenter output. For Lehner's labels, choose all of the film's "
+    "chunks."
 )
 
 
 @allow(get=ANNOTATOR, post=ANNOTATOR)
 def import_labels(request: HttpRequest, pk: int) -> HttpResponse:
     movie = get_object_or_404(Movie, pk=pk)
-    files = FilesForm(request, "Label file", _LABEL_FORMATS)
+    files = FilesForm(request, gettext("Label file"), str(_LABEL_FORMATS))
     if not files.is_valid():
         return render(request, "labels/import.html", {"film": movie, "form": files})
     form = LabelPreviewForm(movie, files.cleaned_data["chosen"], request.POST)
@@ -37,7 +38,7 @@ def import_labels(request: HttpRequest, pk: int) -> HttpResponse:
 @allow(get=ANNOTATOR, post=ANNOTATOR)
 def add_subtitles(request: HttpRequest, pk: int) -> HttpResponse:
     movie = get_object_or_404(Movie, pk=pk)
-    files = FilesForm(request, "Subtitle files", FORMAT_NAMES)
+    files = FilesForm(request, gettext("Subtitle files"), FORMAT_NAMES)
     if not files.is_valid():
         return render(request, "labels/add_subtitles.html", {"film": movie, "form": files})
     form = SubtitlePreviewForm(files.cleaned_data["chosen"], request.POST)

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from typing import NamedTuple
 
 from django.db import transaction
-from django.utils.translation import gettext
+from django.utils.translation import gettext, gettext_lazy
 
 from analysis.labels.editing import lock, revert, swap
 from analysis.models import AnnotationRow, AnnotationSet, Edit, User
@@ -14,7 +14,7 @@ from ml.scoring.sync import Sync, estimate_sync, share_on_speech
 from ml.segments import SPEECH_LABELS
 from ml.timeline import Span, spans_of
 
-_SHIFTED = "Shifted to fit the film"
+_SHIFTED = gettext_lazy("Shifted to fit the film")
 
 
 class Timing(NamedTuple):
@@ -61,7 +61,7 @@ def shift(labels: AnnotationSet, user: User) -> None:
         raise InputError(gettext("These labels need no shift, or no shift makes them fit."))
     moved = (r._replace(start=max(0, sync.moved(r.start)), end=sync.moved(r.end)) for r in before)
     span = max(0, sync.moved(labels.span_start)), sync.moved(labels.span_end)
-    swap(labels, before, [row for row in moved if row.end > row.start], user, _SHIFTED, span)
+    swap(labels, before, [row for row in moved if row.end > row.start], user, str(_SHIFTED), span)
 
 
 def undo_shift(labels: AnnotationSet, user: User) -> None:
@@ -73,7 +73,7 @@ def undo_shift(labels: AnnotationSet, user: User) -> None:
 def _last_shift(labels: AnnotationSet) -> Edit | None:
     """Only while nothing has been built on it."""
     standing = labels.edits.filter(revert=None, reverts=None).last()
-    return standing if standing and standing.summary == _SHIFTED else None
+    return standing if standing and standing.summary == str(_SHIFTED) else None
 
 
 def _spoken(rows: Sequence[AnnotationRow]) -> list[Span]:

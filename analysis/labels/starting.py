@@ -17,7 +17,11 @@ def start_labelling(movie: Movie, subtitle: Subtitle | None, user: User) -> Anno
     Someone who has begun this before gets their own set back.
     """
     Movie.objects.select_for_update(no_key=True).filter(pk=movie.pk).first()
-    source = f"Cues of {subtitle}" if subtitle else "Speech times found by MediaGender"
+    source = (
+        gettext("Cues of {subtitle}").format(subtitle=subtitle)
+        if subtitle
+        else gettext("Speech times found by MediaGender")
+    )
     if begun := movie.annotation_sets.filter(started_by=user, subtitle=subtitle, source=source):
         return begun.latest("pk")
     if subtitle:
@@ -32,7 +36,7 @@ def start_labelling(movie: Movie, subtitle: Subtitle | None, user: User) -> Anno
         user,
         movie=movie,
         subtitle=subtitle,
-        name=f"Labels by {user}",
+        name=gettext("Labels by {user}").format(user=user),
         author=user.get_full_name() or user.username,
         source=source,
         times_from=AnnotationSet.Times.CUES if subtitle else AnnotationSet.Times.MODEL,
@@ -53,9 +57,11 @@ def combine(speech: AnnotationSet, genders: AnnotationSet, user: User) -> Annota
         map(AnnotationRow.of, segments),
         user,
         movie=speech.movie,
-        name=f"{speech} with {genders}"[:255],
+        name=gettext("{speech} with {genders}").format(speech=speech, genders=genders)[:255],
         author=joint_authors(speech.author, genders.author),
-        source=f"Speech times from {speech}, gender from {genders}",
+        source=gettext("Speech times from {speech}, gender from {genders}").format(
+            speech=speech, genders=genders
+        ),
         times_from=speech.times_from,
         span_start=speech.span_start,
         span_end=speech.span_end,

@@ -18,7 +18,9 @@ def subtitle(request: HttpRequest, pk: int) -> HttpResponse:
     own = get_object_or_404(Subtitle, pk=pk, is_pictures=False)
     action = request.POST.get("action")
     if action == "remove":
-        detail = "Their cues and any shift are deleted. Labels that were made from them stay."
+        detail = gettext(
+            "Their cues and any shift are deleted. Labels that were made from them stay."
+        )
         if question := ask_first(
             request,
             gettext("Remove the subtitles {own}?").format(own=own),

@@ -6,6 +6,7 @@ from django.contrib import messages
 from django.db.models import Count, Q
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import get_object_or_404, redirect, render
+from django.utils.translation import gettext
 
 from analysis.labels import approving, comparison, shifting, starting
 from analysis.labels.forms import DecisionForm, PairForm
@@ -98,15 +99,17 @@ def decide(request: HttpRequest, pk: int) -> HttpResponse:
 def _carry_out(labels: AnnotationSet, user: User, action: str, seen: int) -> str:
     match action:
         case "approve":
-            return f"Version {approving.approve(labels, user, seen).number} is approved."
+            return gettext("Version {number} is approved.").format(
+                number=approving.approve(labels, user, seen).number
+            )
         case "reference":
             approving.make_reference(labels)
-            return "This film is now scored against these labels."
+            return gettext("This film is now scored against these labels.")
         case "discard":
             approving.discard_changes(labels, user, seen)
-            return "The changes are discarded. They can be brought back from the history."
+            return gettext("The changes are discarded. They can be brought back from the history.")
     approving.withdraw(labels)
-    return "The approval is withdrawn, and nothing is scored against these labels."
+    return gettext("The approval is withdrawn, and nothing is scored against these labels.")
 
 
 @allow(post=ANNOTATOR)
@@ -125,7 +128,9 @@ def start(request: HttpRequest, pk: int) -> HttpResponse:
 @allow(get=ANNOTATOR, post=ANNOTATOR)
 def combine(request: HttpRequest, pk: int) -> HttpResponse:
     movie = get_object_or_404(Movie, pk=pk)
-    form = PairForm(movie, ("Speech times from", "Gender from"), request.POST or None)
+    form = PairForm(
+        movie, (gettext("Speech times from"), gettext("Gender from")), request.POST or None
+    )
     if form.is_valid():
         try:
             return redirect(starting.combine(*form.pair, signed_in(request)))
@@ -137,7 +142,7 @@ def combine(request: HttpRequest, pk: int) -> HttpResponse:
 @allow(get=VIEWER, post=ANNOTATOR)
 def compare(request: HttpRequest, pk: int) -> HttpResponse:
     movie = get_object_or_404(Movie, pk=pk)
-    form = PairForm(movie, ("One set", "The other"), request.GET or None)
+    form = PairForm(movie, (gettext("One set"), gettext("The other")), request.GET or None)
     context = {"film": movie, "form": form, "collar": DEFAULT_COLLAR}
     if form.is_valid():
         context["comparison"] = comparison.compare(*form.pair)

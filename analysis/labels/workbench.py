@@ -57,9 +57,9 @@ def rows(request: HttpRequest, pk: int) -> HttpResponse:
     try:
         change = Change.model_validate_json(request.body)
     except ValidationError:
-        return _refusal(labels, "That change makes no sense.", 400)
+        return _refusal(labels, gettext("That change could not be read. Reload the page."), 400)
     if change.user != user.pk:
-        return JsonResponse({"error": "Someone else is signed in."}, status=401)
+        return JsonResponse({"error": gettext("Someone else is signed in.")}, status=401)
     try:
         _save(labels, change, user)
     except InputError as error:

@@ -6,9 +6,8 @@ from django.contrib import messages
 from django.db.models import QuerySet
 from django.http import HttpRequest, HttpResponse, QueryDict
 from django.shortcuts import redirect, render
-from django.template.defaultfilters import pluralize
 from django.urls import reverse
-from django.utils.translation import gettext
+from django.utils.translation import gettext, ngettext
 
 from analysis.films.details import blank, details_of, in_words, set_details, with_details
 from analysis.films.removal import delete_film, remove_media
@@ -31,7 +30,9 @@ def bulk(request: HttpRequest) -> HttpResponse:
         return redirect(back)
     films, action, gone = (form.cleaned_data[key] for key in ("films", "action", "gone"))
     if len(films) > MOST_AT_ONCE:
-        text = f"At most {MOST_AT_ONCE} films can be handled at once. Add a filter first."
+        text = gettext("At most {limit} films can be handled at once. Add a filter first.").format(
+            limit=MOST_AT_ONCE
+        )
         messages.error(request, text)
         return redirect(back)
     response: HttpResponse
@@ -60,21 +61,30 @@ def _edit(request: HttpRequest, form: BulkForm, back: str) -> HttpResponse | Non
     changed = [film for film in films if not form.vocabulary.are_same(key, old[film], new[film])]
     losing = [f"{film} ({in_words(old[film])})" for film in changed if old[film] != blank(key)]
     if losing and action in ("set", "clear"):
-        question = f"Set {label} to {in_words(value)}?"
-        detail = f"This replaces what is there for {names_in_words(losing)}."
+        question = gettext("Set {label} to {value}?").format(label=label, value=in_words(value))
+        detail = gettext("This replaces what is there for {films}.").format(
+            films=names_in_words(losing)
+        )
         if page := ask_first(request, question, detail, gettext("Replace"), back):
             return page
     for film in changed:
         set_details(film, {key: new[film]}, Source.PERSON, vocabulary=form.vocabulary)
-    done, already = {
-        "set": (f"{label} is now {in_words(value)} for", "had that already"),
-        "add": (f"{label}: {in_words(value)} was added to", "had that already"),
-        "take_out": (f"{label}: {in_words(value)} was taken from", "did not have that"),
-        "clear": (f"{label} was cleared for", "had none"),
-    }[action]
-    words = [f"{done} {_count(len(changed))}." if changed else "Nothing was changed."]
-    if same := len(films) - len(changed):
-        words.append(f"{_count(same)} {already}.")
+    done, same = _count(len(changed)), _count(len(films) - len(changed))
+    news = {
+        "set": gettext("{label} is now {value} for {films}.").format(
+            label=label, value=in_words(value), films=done
+        ),
+        "add": gettext("{label}: {value} was added to {films}.").format(
+            label=label, value=in_words(value), films=done
+        ),
+        "take_out": gettext("{label}: {value} was taken from {films}.").format(
+            label=label, value=in_words(value), films=done
+        ),
+        "clear": gettext("{label} was cleared for {films}.").format(label=label, films=done),
+    }
+    words = [news[action] if changed else gettext("Nothing was changed.")]
+    if len(changed) < len(films):
+        words.append(gettext("{films} needed no change.").format(films=same))
     messages.info(request, " ".join(words))
     return None
 
@@ -104,7 +114,12 @@ def _remove(
     names = names_in_words(doomed, 5)
     for film in doomed:
         (delete_film if is_deleting else remove_media)(film)
-    messages.info(request, f"{'Deleted' if is_deleting else 'Removed the media of'} {names}.")
+    messages.info(
+        request,
+        gettext("Deleted {names}.").format(names=names)
+        if is_deleting
+        else gettext("Removed the media of {names}.").format(names=names),
+    )
     return None
 
 
@@ -128,4 +143,4 @@ def _analyse(request: HttpRequest, films: QuerySet[Movie], action: str, system: 
 
 
 def _count(films: int) -> str:
-    return f"{films} film{pluralize(films)}"
+    return ngettext("{count} film", "{count} films", films).format(count=films)

@@ -65,7 +65,9 @@ def _split(request: HttpRequest, film: Movie) -> HttpResponse | None:
     if len(film.files) == 1 or not all(part.file for part in film.files):
         messages.error(request, gettext("Only a film that has all of several files can be split."))
         return None
-    detail = f"This film keeps {film.file_name}, and each of the files is analysed by itself."
+    detail = gettext(
+        "This film keeps {file_name}, and each of the files is analysed by itself."
+    ).format(file_name=film.file_name)
     if question := ask_first(
         request, gettext("Make each file a film?"), detail, gettext("Split the film")
     ):
@@ -82,10 +84,10 @@ def _join(request: HttpRequest, film: Movie, other: Movie) -> HttpResponse | Non
     if other == film or not all(file.file for own in (film, other) for file in own.files):
         messages.error(request, gettext("Only two films that have their files can be joined."))
         return None
-    detail = (
-        f"{_named(film)} and {_named(other)} are analysed again as one film. The later part's own "
+    detail = gettext(
+        "{film} and {other} are analysed again as one film. The later part's own "
         "figures, corrections, subtitles and labels are deleted."
-    )
+    ).format(film=_named(film), other=_named(other))
     if question := ask_first(
         request, gettext("Join them as parts of one film?"), detail, gettext("Join them")
     ):

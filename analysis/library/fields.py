@@ -24,7 +24,12 @@ VALUES_PER_PAGE = 200
 def fields(request: HttpRequest) -> HttpResponse:
     form = FieldForm(request.POST or None, label_suffix="")
     if form.is_valid():
-        messages.info(request, f"{form.save()} can now be filled in under a film's Edit details.")
+        messages.info(
+            request,
+            gettext("{field} can now be filled in under a film's Edit details.").format(
+                field=form.save()
+            ),
+        )
         return redirect("fields")
     counted = Field.objects.annotate(films=Count("facts__movie", distinct=True)).order_by("key")
     context = {"lists": {key: LABELS[key] for key in NAMED}, "fields": counted, "form": form}
@@ -56,7 +61,7 @@ def edit_field(request: HttpRequest, pk: int) -> HttpResponse:
     field = get_object_or_404(Field, pk=pk)
     count = field.facts.values("movie").distinct().count()
     if "delete" in request.POST:
-        detail = f"Films that lose their value for it: {count}."
+        detail = gettext("Films that lose their value for it: {count}.").format(count=count)
         if question := ask_first(
             request,
             gettext("Delete the field {field}?").format(field=field),
@@ -93,7 +98,9 @@ def _rename(request: HttpRequest, key: str, old: list[str], new: str) -> HttpRes
         messages.info(request, gettext("It has that name already, so nothing was changed."))
         return redirect("field-values", key)
     if len(merged) > 1:
-        detail = f"{names_in_words(sorted(merged))} become one, and cannot be told apart again."
+        detail = gettext("{values} become one, and cannot be told apart again.").format(
+            values=names_in_words(sorted(merged))
+        )
         if question := ask_first(
             request, gettext("Merge them into {new}?").format(new=new), detail, gettext("Merge")
         ):
@@ -101,6 +108,11 @@ def _rename(request: HttpRequest, key: str, old: list[str], new: str) -> HttpRes
     # The one that has the name goes first, since it may only be spelt in a new way.
     for value in sorted(merged, key=lambda value: value != existing):
         rename_value(key, value, new)
-    what = "were merged into" if len(merged) > 1 else "was renamed to"
-    messages.info(request, f"{names_in_words(sorted(merged))} {what} {new}.")
+    values = names_in_words(sorted(merged))
+    messages.info(
+        request,
+        gettext("{values} were merged into {new}.").format(values=values, new=new)
+        if len(merged) > 1
+        else gettext("{values} was renamed to {new}.").format(values=values, new=new),
+    )
     return redirect("field-values", key)

@@ -25,18 +25,18 @@ def films_among(ids: Iterable[str]) -> QuerySet[Movie]:
 
 class BulkForm(forms.Form):
     ACTIONS = {
-        "compare": "Compare their shares",
-        "collect": "Add to a collection",
-        "uncollect": "Take out of a collection",
-        "series": "Put in a series",
-        "set": "Set a detail or field",
-        "add": "Add a genre or another choice",
-        "take_out": "Take out a genre or another choice",
-        "clear": "Clear a detail or field",
-        "analyse": "Analyse again",
-        "run_beside": "Run a system for comparison",
-        "switch": "Run a system and replace the figures",
-        "remove_media": "Remove media…",
+        "compare": gettext_lazy("Compare their shares"),
+        "collect": gettext_lazy("Add to a collection"),
+        "uncollect": gettext_lazy("Take out of a collection"),
+        "series": gettext_lazy("Put in a series"),
+        "set": gettext_lazy("Set a detail or field"),
+        "add": gettext_lazy("Add a genre or another choice"),
+        "take_out": gettext_lazy("Take out a genre or another choice"),
+        "clear": gettext_lazy("Clear a detail or field"),
+        "analyse": gettext_lazy("Analyse again"),
+        "run_beside": gettext_lazy("Run a system for comparison"),
+        "switch": gettext_lazy("Run a system and replace the figures"),
+        "remove_media": gettext_lazy("Remove media…"),
         "delete": "Delete…",
     }
     EDITS = ("set", "add", "take_out", "clear")
@@ -50,14 +50,14 @@ class BulkForm(forms.Form):
     action = forms.ChoiceField(label=gettext_lazy("With the ticked films"), choices=ACTIONS.items())
     detail = forms.ChoiceField(label=gettext_lazy("Which"), required=False)
     name = forms.CharField(label=gettext_lazy("Name or value"), required=False, max_length=300)
-    system = forms.ChoiceField(required=False)
+    system = forms.ChoiceField(label=gettext_lazy("System"), required=False)
     query = forms.CharField(required=False, widget=forms.HiddenInput)  # the library's filters
     everything = forms.BooleanField(required=False)  # that those filters select
 
     def __init__(self, data: Any = None, **options: Any) -> None:
         super().__init__(data, label_suffix="", **options)
         self.vocabulary = Vocabulary()
-        self.labels = {key: LABELS[key] for key in self._SHARED}
+        self.labels = {key: str(LABELS[key]) for key in self._SHARED}
         self.labels |= {key: field.name for key, field in self.vocabulary.fields.items()}
         self.fields["detail"].choices = self.labels.items()  # type: ignore[attr-defined]
         self.fields["system"].choices = systems.choices()  # type: ignore[attr-defined]
@@ -72,7 +72,9 @@ class BulkForm(forms.Form):
         own["gone"] = 0 if own["everything"] else len(ticked) - len(films)
         if not films:
             raise forms.ValidationError(
-                "Those films have been deleted already." if ticked else "Tick some films first."
+                gettext("Those films have been deleted already.")
+                if ticked
+                else gettext("Tick some films first.")
             )
         own["action"], own["detail"] = self._SHORTCUTS.get(
             own["action"], (own["action"], own["detail"])
@@ -125,8 +127,10 @@ class FieldForm(RefusesStale, forms.ModelForm):
 class RenameForm(forms.Form):
     old = forms.MultipleChoiceField(
         error_messages={
-            "required": "Tick the values to rename.",
-            "invalid_choice": "%(value)s has been renamed already, so nothing was changed.",
+            "required": gettext_lazy("Tick the values to rename."),
+            "invalid_choice": gettext_lazy(
+                "%(value)s has been renamed already, so nothing was changed."
+            ),
         }
     )
     new = forms.CharField(label=gettext_lazy("New name"), max_length=MAX_NAME)

@@ -1,4 +1,5 @@
 from django.urls import reverse
+from django.utils.translation import gettext_lazy
 
 from analysis.jobs.kinds import Kind
 from analysis.jobs.running import RunningJob
@@ -18,4 +19,4 @@ def _update(job: RunningJob) -> None:
         done["next"] = reverse("library-updates")
 
 
-UPDATING = Kind("updating", "Putting films in the queue", _update)
+UPDATING = Kind("updating", gettext_lazy("Putting films in the queue"), _update)

@@ -28,10 +28,10 @@ def repairs(request: HttpRequest) -> HttpResponse:
     seen = [group for group in groups if str(group[0].pk) in request.POST.getlist("seen")]
     chosen = [group for group in seen if str(group[0].pk) in request.POST.getlist("chosen")]
     if later := [film.file_name for group in chosen for film in group[1:]]:
-        detail = (
+        detail = gettext(
             "Each film is analysed again as a whole. This deletes the separate figures, "
-            f"corrections, subtitles and labels of {names_in_words(later)}."
-        )
+            "corrections, subtitles and labels of {films}."
+        ).format(films=names_in_words(later))
         if question := ask_first(
             request, gettext("Join the parts?"), detail, gettext("Join and repair")
         ):
@@ -45,7 +45,10 @@ def repairs(request: HttpRequest) -> HttpResponse:
         may_need_repair=False
     )
     messages.info(
-        request, f"Repaired: {len(chosen)}. Left as they were: {len(seen) - len(chosen)}."
+        request,
+        gettext("Repaired: {count}. Left as they were: {left}.").format(
+            count=len(chosen), left=len(seen) - len(chosen)
+        ),
     )
     return redirect("repairs" if offered.exists() else "library")
 

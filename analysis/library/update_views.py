@@ -5,6 +5,7 @@ from statistics import fmean
 from django.core.paginator import Paginator
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import redirect, render
+from django.utils.translation import gettext
 
 from analysis.library import updates
 from analysis.library.jobs import UPDATING
@@ -20,7 +21,7 @@ NOTABLE = 2  # points
 @allow(get=VIEWER, post=MANAGER)
 def index(request: HttpRequest) -> HttpResponse:
     if request.method == "POST":
-        job = UPDATING.start("older results", "Films with older results")
+        job = UPDATING.start("older results", gettext("Films with older results"))
         return redirect(job or "library-updates")
     older, changes = updates.outdated(), updates.changes()
     analyses = Job.objects.filter(kind=ANALYSIS.name, movie__in=older)

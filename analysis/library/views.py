@@ -4,6 +4,7 @@ from django.core.paginator import Paginator
 from django.db.models import F
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import render
+from django.utils.translation import gettext_lazy
 
 from analysis.dashboards.selection import Selection
 from analysis.films.flags import Flag, flags_in_full, with_flags
@@ -15,11 +16,11 @@ from analysis.pages.access import VIEWER, allow
 
 FILMS_PER_PAGE = 50
 ORDERS = {
-    "added": ("Newest first", F("pk").desc()),
-    "title": ("Title", InCodeOrder("title_key").asc()),
-    "year": ("Year", F("year").asc(nulls_last=True)),
-    "highest": ("Highest share", F("figures__female_share").desc(nulls_last=True)),
-    "lowest": ("Lowest share", F("figures__female_share").asc(nulls_last=True)),
+    "added": (gettext_lazy("Newest first"), F("pk").desc()),
+    "title": (gettext_lazy("Title"), InCodeOrder("title_key").asc()),
+    "year": (gettext_lazy("Year"), F("year").asc(nulls_last=True)),
+    "highest": (gettext_lazy("Highest share"), F("figures__female_share").desc(nulls_last=True)),
+    "lowest": (gettext_lazy("Lowest share"), F("figures__female_share").asc(nulls_last=True)),
 }
 
 

@@ -8,16 +8,29 @@ from django.contrib.auth.models import AbstractUser
 from django.db import models
 from django.urls import reverse
 from django.utils import timezone
+from django.utils.translation import gettext, gettext_lazy
 
 
 class User(AbstractUser):
     class Role(models.IntegerChoices):
-        VIEWER = 1, "Viewer: sees and exports everything"
-        ANNOTATOR = 2, "Annotator: also adds subtitles, and makes and edits labels"
-        MANAGER = 3, "Manager: also adds, changes and deletes films, and approves labels"
-        ADMINISTRATOR = 4, "Administrator: also manages people and allowed folders"
+        VIEWER = 1, gettext_lazy("Viewer: sees and exports everything")
+        ANNOTATOR = 2, gettext_lazy("Annotator: also adds subtitles, and makes and edits labels")
+        MANAGER = (
+            3,
+            gettext_lazy("Manager: also adds, changes and deletes films, and approves labels"),
+        )
+        ADMINISTRATOR = 4, gettext_lazy("Administrator: also manages people and allowed folders")
 
-    role = models.PositiveSmallIntegerField(choices=Role, default=Role.VIEWER)
+        @property
+        def short_name(self) -> str:
+            return (
+                gettext("Viewer"),
+                gettext("Annotator"),
+                gettext("Manager"),
+                gettext("Administrator"),
+            )[self - 1]
+
+    role = models.PositiveSmallIntegerField(gettext_lazy("role"), choices=Role, default=Role.VIEWER)
 
     def save(self, *args: Any, **kwargs: Any) -> None:
         """A new password ends the tokens, which whoever knew the old one may have made."""
@@ -34,7 +47,7 @@ class User(AbstractUser):
 
     @property
     def role_name(self) -> str:
-        return self.Role(self.role).name.capitalize()
+        return self.Role(self.role).short_name
 
     @property
     def is_superuser(self) -> bool:

@@ -1,19 +1,22 @@
 from functools import cached_property
 
 from django.db import models
+from django.utils.translation import gettext_lazy, gettext_noop
 
 from analysis.models.films import AudioTrack, Movie
 from ml.voices.embeddings import Embeddings
 
-BEFORE_VOICES = "It was analysed before MediaGender told voices apart."
+BEFORE_VOICES = gettext_noop("It was analysed before MediaGender told voices apart.")
 
 
 class Analysis(models.Model):
     """What one system found in one file: `ml.pipeline.Detection`. It never changes."""
 
-    movie = models.ForeignKey(Movie, models.CASCADE, related_name="analyses")
-    created = models.DateTimeField(auto_now_add=True)
-    system = models.CharField(max_length=60)
+    movie = models.ForeignKey(
+        Movie, models.CASCADE, verbose_name=gettext_lazy("film"), related_name="analyses"
+    )
+    created = models.DateTimeField(gettext_lazy("created"), auto_now_add=True)
+    system = models.CharField(gettext_lazy("system"), max_length=60)
     for_comparison = models.BooleanField(default=False, help_text="It leaves the film's figure.")
 
     segmenter = models.JSONField(default=dict)
@@ -29,7 +32,8 @@ class Analysis(models.Model):
     is_misread = models.BooleanField(null=True, default=False)
 
     class Meta:
-        verbose_name_plural = "analyses"
+        verbose_name = gettext_lazy("analysis")
+        verbose_name_plural = gettext_lazy("analyses")
 
     def __str__(self) -> str:
         return f"Analysis {self.pk} ({self.system})"

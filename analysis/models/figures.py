@@ -1,7 +1,9 @@
 from django.db import models
+from django.utils.translation import gettext
 
 from analysis.models.films import Movie
 from analysis.models.results import StoredTotals
+from ml.characters.bechdel import Bechdel
 
 
 class Figures(StoredTotals):
@@ -36,9 +38,13 @@ class Figures(StoredTotals):
         return max(0, super().no_speech_seconds - self.other_seconds)
 
     @property
+    def bechdel_in_words(self) -> str:
+        return Bechdel(self.bechdel).description if self.bechdel else ""
+
+    @property
     def why_no_share(self) -> str:
         if self.corrections:
-            return "No women's or men's speech is left after the corrections"
+            return gettext("No women's or men's speech is left after the corrections")
         if self.excluded_seconds:
-            return "No speech outside the excluded spans"
-        return "No speech found"
+            return gettext("No speech outside the parts that are left out")
+        return gettext("No speech found")

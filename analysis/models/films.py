@@ -10,6 +10,7 @@ from django.core.validators import MaxValueValidator, MinValueValidator, RegexVa
 from django.db import models
 from django.db.models import Q
 from django.urls import reverse
+from django.utils.translation import gettext, gettext_lazy
 
 from analysis import storage
 from analysis.models.fields import FoldedField
@@ -54,8 +55,15 @@ class MediaFile(models.Model):
         editable=False,
         help_text="Within the media folder, or absolute if read in place.",
     )
-    file_name = models.CharField(max_length=255, editable=False, help_text="As the user named it.")
-    size = models.BigIntegerField(default=0, editable=False, db_index=True)
+    file_name = models.CharField(
+        gettext_lazy("file name"),
+        max_length=255,
+        editable=False,
+        help_text=gettext_lazy("As the user named it."),
+    )
+    size = models.BigIntegerField(
+        gettext_lazy("size in bytes"), default=0, editable=False, db_index=True
+    )
     modified = models.BigIntegerField(
         default=0, editable=False, help_text="In ns. With its size, it marks a file with no hash."
     )
@@ -84,25 +92,37 @@ class Movie(MediaFile):
     `parts` has the first part's file, their total size, and a digest of their hashes.
     """
 
-    title = models.CharField(max_length=300)
+    title = models.CharField(gettext_lazy("title"), max_length=300)
     title_key = FoldedField("title", title_key)
     name_key = FoldedField("file_name")
     year = models.PositiveSmallIntegerField(
-        null=True, blank=True, validators=[MinValueValidator(1880), MaxValueValidator(2100)]
+        gettext_lazy("year"),
+        null=True,
+        blank=True,
+        validators=[MinValueValidator(1880), MaxValueValidator(2100)],
     )
-    genres = models.ManyToManyField(Genre, blank=True, related_name="movies")
+    genres = models.ManyToManyField(
+        Genre, verbose_name=gettext_lazy("genres"), blank=True, related_name="movies"
+    )
     imdb_id = models.CharField(
-        "IMDb id",
+        gettext_lazy("IMDb id"),
         max_length=12,
         blank=True,
-        validators=[RegexValidator(r"^tt\d{7,10}$", "Write it like tt0113277.")],
+        validators=[RegexValidator(r"^tt\d{7,10}$", gettext_lazy("Write it like tt0113277."))],
     )
     series = models.ForeignKey(
-        Series, models.SET_NULL, null=True, blank=True, related_name="episodes"
+        Series,
+        models.SET_NULL,
+        verbose_name=gettext_lazy("series"),
+        null=True,
+        blank=True,
+        related_name="episodes",
     )
-    season = models.PositiveSmallIntegerField(null=True, blank=True)
-    episode = models.PositiveSmallIntegerField(null=True, blank=True)
-    collections = models.ManyToManyField(Collection, blank=True, related_name="movies")
+    season = models.PositiveSmallIntegerField(gettext_lazy("season"), null=True, blank=True)
+    episode = models.PositiveSmallIntegerField(gettext_lazy("episode"), null=True, blank=True)
+    collections = models.ManyToManyField(
+        Collection, verbose_name=gettext_lazy("collections"), blank=True, related_name="movies"
+    )
     edition_of = models.ForeignKey(
         "self",
         models.SET_NULL,
@@ -114,14 +134,23 @@ class Movie(MediaFile):
     different_from = models.ManyToManyField(
         "self", editable=False, help_text="Films that a person has said are not its editions."
     )
-    is_dub = models.BooleanField("This copy is a dub, with no original track", default=False)
-    stated_minutes = models.FloatField("Running time on record, in minutes", null=True, blank=True)
-    notes = models.TextField(blank=True)
+    is_dub = models.BooleanField(
+        gettext_lazy("This copy is a dub, with no original track"), default=False
+    )
+    stated_minutes = models.FloatField(
+        gettext_lazy("Running time on record, in minutes"), null=True, blank=True
+    )
+    notes = models.TextField(gettext_lazy("notes"), blank=True)
     is_invented = models.BooleanField(default=False, editable=False, db_index=True)
     sources = models.JSONField(default=dict, editable=False, help_text="Each detail's `Source`.")
-    added = models.DateTimeField(auto_now_add=True)
+    added = models.DateTimeField(gettext_lazy("added"), auto_now_add=True)
     added_by = models.ForeignKey(
-        settings.AUTH_USER_MODEL, models.SET_NULL, null=True, editable=False, related_name="+"
+        settings.AUTH_USER_MODEL,
+        models.SET_NULL,
+        verbose_name=gettext_lazy("added by"),
+        null=True,
+        editable=False,
+        related_name="+",
     )
 
     file_state = models.CharField(max_length=7, choices=FileState, default="", editable=False)
@@ -132,7 +161,9 @@ class Movie(MediaFile):
         help_text="Version 0.1.0 added it as a film, and it is named like an episode or a part.",
     )
     # A file read in place gets its hash from the worker, which has to read it anyway.
-    sha256 = models.CharField(max_length=64, unique=True, null=True, editable=False)  # noqa: DJ001
+    sha256 = models.CharField(  # noqa: DJ001
+        gettext_lazy("SHA-256 checksum"), max_length=64, unique=True, null=True, editable=False
+    )
     container = models.CharField(max_length=20, blank=True, editable=False)
     video_codec = models.CharField(max_length=40, blank=True, editable=False)
 
@@ -146,11 +177,12 @@ class Movie(MediaFile):
     objects = MovieQuerySet.as_manager()
 
     class Meta:
-        verbose_name = "film"
         indexes = [
             models.Index(fields=["title_key"], name="film_by_title"),
             models.Index(fields=["imdb_id"], name="film_by_imdb_id"),
         ]
+        verbose_name = gettext_lazy("film")
+        verbose_name_plural = gettext_lazy("films")
 
     def __str__(self) -> str:
         return f"{self.title} ({self.year})" if self.year else self.title
@@ -263,10 +295,15 @@ class Part(MediaFile):
 
 class AllowedFolder(models.Model):
     path = models.CharField(
+        gettext_lazy("path"),
         max_length=1000,
         unique=True,
-        help_text="People can add films from within this folder of the server.",
+        help_text=gettext_lazy("People can add films from within this folder of the server."),
     )
+
+    class Meta:
+        verbose_name = gettext_lazy("allowed folder")
+        verbose_name_plural = gettext_lazy("allowed folders")
 
     def __str__(self) -> str:
         return self.path
@@ -274,7 +311,7 @@ class AllowedFolder(models.Model):
     def clean(self) -> None:
         if not (Path(self.path).is_absolute() and Path(self.path).is_dir()):
             raise ValidationError(
-                {"path": "Give the full path of a folder that exists on the server."}
+                {"path": gettext("Give the full path of a folder that exists on the server.")}
             )
 
 
@@ -299,7 +336,11 @@ class AudioTrack(models.Model):
     def __str__(self) -> str:
         layout = self.as_track().layout
         details = ", ".join(filter(None, [language_name(self.language), layout, self.title]))
-        return f"Track {self.index}: {details}" if details else f"Track {self.index}"
+        return (
+            gettext("Track {index}: {details}").format(index=self.index, details=details)
+            if details
+            else gettext("Track {index}").format(index=self.index)
+        )
 
     def as_track(self) -> Track:
         return Track.from_dict(vars(self))

@@ -12,17 +12,18 @@ from django.db import models
 from django.db.models import F
 from django.urls import reverse
 from django.utils import timezone
+from django.utils.translation import gettext, gettext_lazy
 
 MAX_ATTEMPTS = 3
 STALE_AFTER = timedelta(seconds=30)
 
 
 class State(models.TextChoices):
-    QUEUED = "queued", "Waiting"
-    RUNNING = "running", "Running"
-    DONE = "done", "Done"
-    FAILED = "failed", "Failed"
-    CANCELLED = "cancelled", "Cancelled"
+    QUEUED = "queued", gettext_lazy("Waiting")
+    RUNNING = "running", gettext_lazy("Running")
+    DONE = "done", gettext_lazy("Done")
+    FAILED = "failed", gettext_lazy("Failed")
+    CANCELLED = "cancelled", gettext_lazy("Cancelled")
 
 
 ACTIVE = (State.QUEUED, State.RUNNING)
@@ -76,8 +77,10 @@ class JobQuerySet(models.QuerySet["Job"]):
         stale = self.filter(state=State.RUNNING, heartbeat__lt=timezone.now() - STALE_AFTER)
         stale.filter(attempts__gte=MAX_ATTEMPTS).end(
             State.FAILED,
-            error=f"The worker stopped {MAX_ATTEMPTS} times during this job. A file may be "
-            "damaged, or the machine may be short of memory.",
+            error=gettext(
+                "The worker stopped {limit} times during this job. A file may be damaged, or "
+                "the machine may be short of memory."
+            ).format(limit=MAX_ATTEMPTS),
         )
         stale.filter(attempts__lt=MAX_ATTEMPTS).update(state=State.QUEUED, progress=0)
 

@@ -5,6 +5,7 @@ from django.conf import settings
 from django.core.exceptions import ValidationError
 from django.db import models
 from django.urls import reverse
+from django.utils.translation import gettext, gettext_lazy
 
 from analysis.models.fields import RecordsField
 from analysis.models.films import Movie
@@ -42,7 +43,8 @@ class AnnotationRow(NamedTuple):
         return Segment(self.start, self.end, Label(self.label), self.confidence)
 
     def __str__(self) -> str:
-        return f"{self.start:.2f}–{self.end:.2f} {'unlabelled' if self.pending else self.label}"
+        label = gettext("unlabelled") if self.pending else self.label
+        return f"{self.start:.2f}–{self.end:.2f} {label}"
 
 
 def labelled_time(rows: Iterable[AnnotationRow], span: Span) -> LabelledTime:
@@ -71,41 +73,56 @@ class AnnotationSet(models.Model):
     """
 
     class Kind(models.TextChoices):
-        LABELS = "labels", "People's labels"
-        TOOL = "tool", "Another tool's output"
-        CORRECTIONS = "corrections", "Corrections"
+        LABELS = "labels", gettext_lazy("People's labels")
+        TOOL = "tool", gettext_lazy("Another tool's output")
+        CORRECTIONS = "corrections", gettext_lazy("Corrections")
 
     class State(models.TextChoices):
-        DRAFT = "draft"
-        APPROVED = "approved"
-        CHANGED = "changed", "Changed since approval"
+        DRAFT = "draft", gettext_lazy("Draft")
+        APPROVED = "approved", gettext_lazy("Approved")
+        CHANGED = "changed", gettext_lazy("Changed since approval")
 
     class Times(models.TextChoices):  # the most independent first
-        LABELLER = "labeller", "Whoever made the labels"
-        CUES = "cues", "Subtitle cues, with their pauses"
-        MODEL = "model", "The speech that MediaGender found"
+        LABELLER = "labeller", gettext_lazy("Whoever made the labels")
+        CUES = "cues", gettext_lazy("Subtitle cues, with their pauses")
+        MODEL = "model", gettext_lazy("The speech that MediaGender found")
 
     movie = models.ForeignKey(
-        Movie, models.CASCADE, related_name="annotation_sets", verbose_name="film"
+        Movie, models.CASCADE, related_name="annotation_sets", verbose_name=gettext_lazy("film")
     )
-    name = models.CharField(max_length=255)
-    kind = models.CharField(max_length=11, choices=Kind, default=Kind.LABELS)
-    state = models.CharField(max_length=8, choices=State, default=State.DRAFT, editable=False)
+    name = models.CharField(gettext_lazy("name"), max_length=255)
+    kind = models.CharField(gettext_lazy("kind"), max_length=11, choices=Kind, default=Kind.LABELS)
+    state = models.CharField(
+        gettext_lazy("state"), max_length=8, choices=State, default=State.DRAFT, editable=False
+    )
     version = models.PositiveIntegerField(default=0, editable=False, help_text="The last approved.")
-    is_reference = models.BooleanField("film's reference", default=False, editable=False)
-    source = models.TextField(blank=True)
-    author = models.CharField(max_length=255, blank=True, help_text="Who made the labels.")
+    is_reference = models.BooleanField(
+        gettext_lazy("film's reference"), default=False, editable=False
+    )
+    source = models.TextField(gettext_lazy("source"), blank=True)
+    author = models.CharField(
+        gettext_lazy("made by"),
+        max_length=255,
+        blank=True,
+        help_text=gettext_lazy("Who made the labels."),
+    )
     started_by = models.ForeignKey(
         settings.AUTH_USER_MODEL, models.SET_NULL, null=True, editable=False, related_name="+"
     )
     subtitle = models.ForeignKey(
         Subtitle, models.SET_NULL, null=True, editable=False, related_name="+"
     )
-    span_start = models.FloatField(default=0, help_text="Seconds. Only this span is scored.")
-    span_end = models.FloatField()
-    has_gender = models.BooleanField(default=True, editable=False)
-    times_from = models.CharField(max_length=8, choices=Times, default=Times.LABELLER)
-    created = models.DateTimeField(auto_now_add=True)
+    span_start = models.FloatField(
+        gettext_lazy("labelled from"),
+        default=0,
+        help_text=gettext_lazy("Seconds. Only this span is scored."),
+    )
+    span_end = models.FloatField(gettext_lazy("labelled to"))
+    has_gender = models.BooleanField(gettext_lazy("has gender"), default=True, editable=False)
+    times_from = models.CharField(
+        gettext_lazy("times from"), max_length=8, choices=Times, default=Times.LABELLER
+    )
+    created = models.DateTimeField(gettext_lazy("created"), auto_now_add=True)
 
     objects = AnnotationSetQuerySet.as_manager()
 
@@ -124,6 +141,8 @@ class AnnotationSet(models.Model):
                 fields=["movie", "name"], condition=models.Q(kind="tool"), name="tool_named_once"
             ),
         ]
+        verbose_name = gettext_lazy("set of labels")
+        verbose_name_plural = gettext_lazy("sets of labels")
 
     def __str__(self) -> str:
         return self.name
@@ -133,12 +152,15 @@ class AnnotationSet(models.Model):
 
     def clean(self) -> None:
         if self.span_end is not None and not 0 <= (self.span_start or 0) < self.span_end:
-            raise ValidationError("The span must start at 0 or later and end after that.")
+            raise ValidationError(gettext("The span must start at 0 or later and end after that."))
         namesakes = self.movie.annotation_sets.filter(kind=self.Kind.TOOL, name=self.name)
         if self.kind == self.Kind.TOOL and namesakes.exclude(pk=self.pk).exists():
             raise ValidationError(
-                f'This film has an output named "{self.name}" already. Outputs are pooled over '
-                "films by name, so choose another name, or delete that one first."
+                gettext(
+                    'This film has an output named "{name}" already. Outputs of the same '
+                    "name are scored together over all films, so choose another name, or "
+                    "delete that one first."
+                ).format(name=self.name)
             )
 
     @property
@@ -148,11 +170,15 @@ class AnnotationSet(models.Model):
     @property
     def approval(self) -> str:
         if self.state == self.State.DRAFT:
-            return "Draft" if self.kind == self.Kind.LABELS else ""
-        changed = ", with changes to approve" if self.state == self.State.CHANGED else ""
-        return (
-            f"{'Reference' if self.is_reference else 'Approved'}, version {self.version}{changed}"
+            return gettext("Draft") if self.kind == self.Kind.LABELS else ""
+        state = (
+            gettext("Reference, version {version}").format(version=self.version)
+            if self.is_reference
+            else gettext("Approved, version {version}").format(version=self.version)
         )
+        if self.state == self.State.CHANGED:
+            return gettext("{state}, with changes to approve").format(state=state)
+        return state
 
     def rows(self) -> list[AnnotationRow]:
         return rows_of(self.annotations.all())
@@ -167,14 +193,23 @@ class AnnotationSet(models.Model):
 class Annotation(StoredSegment):
     """Changed only through `analysis.labels.editing`, which keeps the history."""
 
-    set = models.ForeignKey(AnnotationSet, models.CASCADE, related_name="annotations")
-    text = models.TextField(blank=True, help_text="A cue's words, or a note.")
+    set = models.ForeignKey(
+        AnnotationSet,
+        models.CASCADE,
+        verbose_name=gettext_lazy("set of labels"),
+        related_name="annotations",
+    )
+    text = models.TextField(
+        gettext_lazy("text"), blank=True, help_text=gettext_lazy("A cue's words, or a note.")
+    )
     # A row that waits for its label has this one meanwhile, and so is not scored.
     PENDING_LABEL = Label.IGNORE
-    pending = models.BooleanField(default=False)
+    pending = models.BooleanField(gettext_lazy("not labelled yet"), default=False)
 
     class Meta(StoredSegment.Meta):
         indexes = [models.Index(fields=["label"])]
+        verbose_name = gettext_lazy("row of labels")
+        verbose_name_plural = gettext_lazy("rows of labels")
 
     @property
     def row(self) -> AnnotationRow:
@@ -209,7 +244,7 @@ class LabelVersion(models.Model):
         constraints = [models.UniqueConstraint(fields=["set", "number"], name="numbered_once")]
 
     def __str__(self) -> str:
-        return f"{self.set}, version {self.number}"
+        return gettext("{labels}, version {number}").format(labels=self.set, number=self.number)
 
     def save(self, *args: Any, **kwargs: Any) -> None:
         if not self._state.adding:
@@ -231,18 +266,27 @@ class LabelVersion(models.Model):
 class Edit(models.Model):
     """One change to a set: the rows that went, and the rows that came."""
 
-    set = models.ForeignKey(AnnotationSet, models.CASCADE, related_name="edits")
+    set = models.ForeignKey(
+        AnnotationSet,
+        models.CASCADE,
+        verbose_name=gettext_lazy("set of labels"),
+        related_name="edits",
+    )
     key = models.CharField(
         max_length=32, blank=True, help_text="The browser's id, so that it is stored only once."
     )
     user = models.ForeignKey(settings.AUTH_USER_MODEL, models.SET_NULL, null=True, related_name="+")
-    user_name = models.CharField("person", max_length=150, blank=True, db_index=True)
-    time = models.DateTimeField(auto_now_add=True, db_index=True)
-    summary = models.CharField(max_length=200)
-    before = RecordsField(AnnotationRow)
-    after = RecordsField(AnnotationRow)
-    span_before = models.JSONField(null=True, help_text="If the change moved the set's span.")
-    span_after = models.JSONField(null=True)
+    user_name = models.CharField(gettext_lazy("person"), max_length=150, blank=True, db_index=True)
+    time = models.DateTimeField(gettext_lazy("time"), auto_now_add=True, db_index=True)
+    summary = models.CharField(gettext_lazy("summary"), max_length=200)
+    before = RecordsField(AnnotationRow, verbose_name=gettext_lazy("before"))
+    after = RecordsField(AnnotationRow, verbose_name=gettext_lazy("after"))
+    span_before = models.JSONField(
+        gettext_lazy("span before"),
+        null=True,
+        help_text=gettext_lazy("If the change moved the set's span."),
+    )
+    span_after = models.JSONField(gettext_lazy("span after"), null=True)
     reverts = models.OneToOneField("self", models.DO_NOTHING, null=True, related_name="revert")
 
     class Meta:
@@ -251,6 +295,8 @@ class Edit(models.Model):
                 fields=["set", "key"], condition=~models.Q(key=""), name="edit_stored_once"
             )
         ]
+        verbose_name = gettext_lazy("change to labels")
+        verbose_name_plural = gettext_lazy("changes to labels")
 
     def __str__(self) -> str:
         return self.summary
@@ -260,13 +306,20 @@ class Assignment(models.Model):
     """A film that a manager has asked someone to label."""
 
     movie = models.ForeignKey(
-        Movie, models.CASCADE, related_name="assignments", verbose_name="film"
+        Movie, models.CASCADE, related_name="assignments", verbose_name=gettext_lazy("film")
     )
-    annotator = models.ForeignKey(settings.AUTH_USER_MODEL, models.CASCADE, related_name="+")
-    assigned = models.DateTimeField(auto_now_add=True)
+    annotator = models.ForeignKey(
+        settings.AUTH_USER_MODEL,
+        models.CASCADE,
+        verbose_name=gettext_lazy("annotator"),
+        related_name="+",
+    )
+    assigned = models.DateTimeField(gettext_lazy("assigned"), auto_now_add=True)
 
     class Meta:
         constraints = [models.UniqueConstraint(fields=["movie", "annotator"], name="assigned_once")]
+        verbose_name = gettext_lazy("assignment")
+        verbose_name_plural = gettext_lazy("assignments")
 
     def __str__(self) -> str:
-        return f"{self.movie} for {self.annotator}"
+        return gettext("{film} for {annotator}").format(film=self.movie, annotator=self.annotator)

@@ -5,6 +5,7 @@ from typing import Self
 from django.db import models
 from django.db.models.functions import Lower
 from django.urls import reverse
+from django.utils.translation import gettext_lazy
 
 from analysis.models.fields import FoldedField
 from ml.formats.field_values import MAX_LENGTH, Kind
@@ -12,7 +13,7 @@ from ml.words import value_key
 
 
 class Named(models.Model):
-    name = models.CharField(max_length=100)
+    name = models.CharField(gettext_lazy("name"), max_length=100)
     key = FoldedField("name", value_key)
     aliases = models.JSONField(
         default=list, editable=False, help_text="The keys of names that it had or was merged with."
@@ -43,15 +44,19 @@ class Named(models.Model):
 
 
 class Genre(Named):
-    pass
+    class Meta(Named.Meta):
+        verbose_name = gettext_lazy("genre")
+        verbose_name_plural = gettext_lazy("genres")
 
 
 class Collection(Named):
-    pass
+    class Meta(Named.Meta):
+        verbose_name = gettext_lazy("collection")
+        verbose_name_plural = gettext_lazy("collections")
 
 
 class Series(Named):
-    name = models.CharField(max_length=300)
+    name = models.CharField(gettext_lazy("name"), max_length=300)
     year = models.PositiveSmallIntegerField(
         null=True, editable=False, help_text="From its folder. It tells a remake from the first."
     )
@@ -67,17 +72,23 @@ class Field(Named):
     """Something that users record about films, by which they can be filtered and grouped."""
 
     KINDS = {
-        Kind.CHOICE.value: "One choice",
-        Kind.CHOICES.value: "Several choices",
-        Kind.NUMBER.value: "A number",
-        Kind.DATE.value: "A date",
-        Kind.TEXT.value: "Free text",
+        Kind.CHOICE.value: gettext_lazy("One choice"),
+        Kind.CHOICES.value: gettext_lazy("Several choices"),
+        Kind.NUMBER.value: gettext_lazy("A number"),
+        Kind.DATE.value: gettext_lazy("A date"),
+        Kind.TEXT.value: gettext_lazy("Free text"),
     }
 
-    kind = models.CharField("Holds", max_length=7, choices=KINDS, default=Kind.CHOICE.value)
+    kind = models.CharField(
+        gettext_lazy("holds"), max_length=7, choices=KINDS, default=Kind.CHOICE.value
+    )
     spellings = models.JSONField(
         default=dict, editable=False, help_text="The value that each merged spelling's key became."
     )
+
+    class Meta(Named.Meta):
+        verbose_name = gettext_lazy("field")
+        verbose_name_plural = gettext_lazy("fields")
 
     @property
     def detail_key(self) -> str:

@@ -1,6 +1,7 @@
 from django.core.validators import MaxValueValidator, MinValueValidator
 from django.db import models
 from django.urls import reverse
+from django.utils.translation import gettext_lazy
 
 from analysis.models.films import Movie
 from analysis.models.names import Series
@@ -27,14 +28,14 @@ class Report(models.Model):
 
 class Section(models.Model):
     class Period(models.TextChoices):
-        YEAR = "year", "The report's year"
-        FIVE_YEARS = "five", "The five years up to the report's year"
-        ALL = "all", "All years"
+        YEAR = "year", gettext_lazy("The report's year")
+        FIVE_YEARS = "five", gettext_lazy("The five years up to the report's year")
+        ALL = "all", gettext_lazy("All years")
 
     class Display(models.TextChoices):
-        BOTH = "both", "A chart and a table"
-        CHART = "chart", "A chart"
-        TABLE = "table", "A table"
+        BOTH = "both", gettext_lazy("A chart and a table")
+        CHART = "chart", gettext_lazy("A chart")
+        TABLE = "table", gettext_lazy("A table")
 
     report = models.ForeignKey(Report, models.CASCADE, related_name="sections")
     position = models.PositiveIntegerField(default=0)

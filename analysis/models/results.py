@@ -2,6 +2,7 @@ from collections.abc import Sequence
 from typing import Any
 
 from django.db import models
+from django.utils.translation import gettext_lazy
 
 from analysis.models.analyses import BEFORE_VOICES, Analysis
 from analysis.models.fields import RecordsField
@@ -20,7 +21,11 @@ class StoredTotals(models.Model):
     """`ml.totals.Totals` as a row, with the length of the film that they are of."""
 
     duration = models.FloatField()
-    female_share = models.FloatField(null=True, help_text="Empty when no speech was found.")
+    female_share = models.FloatField(
+        gettext_lazy("women's share"),
+        null=True,
+        help_text=gettext_lazy("Empty when no speech was found."),
+    )
     female_seconds = models.FloatField()
     male_seconds = models.FloatField()
     child_seconds = models.FloatField(db_default=0)
@@ -54,14 +59,14 @@ class Result(StoredTotals):
     """One fusion of one analysis. Never changed once written, since its figures get published."""
 
     analysis = models.ForeignKey(Analysis, models.CASCADE, related_name="results")
-    created = models.DateTimeField(auto_now_add=True)
+    created = models.DateTimeField(gettext_lazy("created"), auto_now_add=True)
     settings = models.JSONField()  # `FusionSettings`, with the excluded spans
     software_version = models.CharField(max_length=40, default="")
     # As in `ml.pipeline.Outcome`.
     system_version = models.CharField(max_length=40, default="")
     identity = models.CharField(max_length=64, default="")
     original_track = models.PositiveSmallIntegerField()
-    cut_short = models.BooleanField()
+    cut_short = models.BooleanField(gettext_lazy("cut short"))
     warnings = models.JSONField()
     reading = models.TextField(default="", help_text="How the file was read, in sentences.")
     why_no_voices = models.TextField(
@@ -73,6 +78,10 @@ class Result(StoredTotals):
     lowest_agreement = models.FloatField(null=True, help_text="Among the channels that were used.")
     original_is_dub = models.BooleanField(help_text="The file itself says so.")
     stratum_seconds = models.JSONField(help_text="By the name of each stratum.")
+
+    class Meta(StoredTotals.Meta):
+        verbose_name = gettext_lazy("result")
+        verbose_name_plural = gettext_lazy("results")
 
     def __str__(self) -> str:
         return f"Result {self.pk}"

@@ -1,6 +1,7 @@
 from dataclasses import fields
 
 from django.db import models
+from django.utils.translation import gettext, gettext_lazy
 
 from ml.segments import Label, Segment
 
@@ -17,9 +18,13 @@ class SegmentQuerySet(models.QuerySet):
 class StoredSegment(models.Model):
     """`ml.segments.Segment` as a row."""
 
-    start = models.FloatField(help_text="Seconds from the film's start.")
-    end = models.FloatField()
-    label = models.CharField(max_length=7, choices=[(label.value, label.value) for label in Label])
+    start = models.FloatField(
+        gettext_lazy("start"), help_text=gettext_lazy("Seconds from the film's start.")
+    )
+    end = models.FloatField(gettext_lazy("end"))
+    label = models.CharField(
+        gettext_lazy("label"), max_length=7, choices=[(label.value, label.value) for label in Label]
+    )
     confidence = models.FloatField(default=1)
 
     objects = SegmentQuerySet.as_manager()
@@ -30,9 +35,13 @@ class StoredSegment(models.Model):
             models.CheckConstraint(
                 condition=models.Q(start__gte=0, end__gt=models.F("start")),
                 name="%(class)s_ends_after_it_starts",
-                violation_error_message="A segment must start at 0 or later and end after that.",
+                violation_error_message=gettext_lazy(
+                    "A segment must start at 0 or later and end after that."
+                ),
             )
         ]
 
     def __str__(self) -> str:
-        return f"{self.start:.2f} to {self.end:.2f} s: {self.label}"
+        return gettext("{start:.2f} to {end:.2f} s: {label}").format(
+            start=self.start, end=self.end, label=self.label
+        )

@@ -3,6 +3,7 @@ from typing import NamedTuple
 from django.conf import settings
 from django.db import models
 from django.urls import reverse
+from django.utils.translation import gettext_lazy
 
 from analysis.models.fields import RecordsField
 from ml.statistics import Estimate
@@ -67,12 +68,12 @@ class Clip(models.Model):
 
 class Answer(models.Model):
     class Choice(models.TextChoices):
-        FEMALE = "female", "Woman"
-        MALE = "male", "Man"
-        BOTH = "both", "Both"
-        CHILD = "child", "Child"
-        NONE = "none", "No speech"
-        UNKNOWN = "unknown", "Can't tell"
+        FEMALE = "female", gettext_lazy("Woman")
+        MALE = "male", gettext_lazy("Man")
+        BOTH = "both", gettext_lazy("Both")
+        CHILD = "child", gettext_lazy("Child")
+        NONE = "none", gettext_lazy("No speech")
+        UNKNOWN = "unknown", gettext_lazy("Can't tell")
 
     clip = models.ForeignKey(Clip, models.CASCADE, related_name="answers")
     user = models.ForeignKey(settings.AUTH_USER_MODEL, models.SET_NULL, null=True, related_name="+")

@@ -3,6 +3,7 @@ from typing import NamedTuple
 from django.db import models
 from django.db.models.functions import Lower
 from django.urls import reverse
+from django.utils.translation import gettext, gettext_lazy
 
 from analysis.models.fields import RecordsField
 from analysis.models.films import Movie
@@ -36,12 +37,21 @@ class TrainedSystem(models.Model):
     """A head fitted to the user's films. Once accepted, it is a system of that name."""
 
     class Source(models.TextChoices):
-        LABELS = "labels", "Approved labels"
-        CUES = "cues", "Subtitles in any language: improves speech detection only"
-        ALIGNED = "aligned", "English subtitles, aligned word by word: slower, and more exact"
+        LABELS = "labels", gettext_lazy("Approved labels")
+        CUES = "cues", gettext_lazy("Subtitles in any language: improves speech detection only")
+        ALIGNED = (
+            "aligned",
+            gettext_lazy("English subtitles, aligned word by word: slower, and more exact"),
+        )
 
-    name = models.CharField(max_length=60, help_text="For example: Early sound films")
-    source = models.CharField("learn from", max_length=7, choices=Source, default=Source.LABELS)
+    name = models.CharField(
+        gettext_lazy("name"),
+        max_length=60,
+        help_text=gettext_lazy("For example: Early sound films"),
+    )
+    source = models.CharField(
+        gettext_lazy("learn from"), max_length=7, choices=Source, default=Source.LABELS
+    )
     collection = models.ForeignKey(
         Collection, models.SET_NULL, null=True, blank=True, related_name="+"
     )
@@ -61,7 +71,7 @@ class TrainedSystem(models.Model):
             models.UniqueConstraint(
                 Lower("name"),
                 name="adaptation_named_once",
-                violation_error_message="That name is taken.",
+                violation_error_message=gettext_lazy("That name is taken."),
             )
         ]
 
@@ -84,4 +94,4 @@ class TrainedSystem(models.Model):
     def stage(self) -> str:
         if self.job and not self.model_hash:
             return self.job.stage
-        return "Accepted" if self.accepted else "Awaits your decision"
+        return gettext("Accepted") if self.accepted else gettext("Awaits your decision")

@@ -3,13 +3,14 @@
 from collections.abc import Callable
 from concurrent.futures import ThreadPoolExecutor
 from datetime import timedelta
-from typing import NamedTuple
+from typing import TYPE_CHECKING, NamedTuple
 
 from celery import current_app
 from django.conf import settings
 from django.db import Error, connection
 from django.template.defaultfilters import filesizeformat
 from django.utils import timezone
+from django.utils.translation import gettext, gettext_lazy
 
 from analysis import storage
 from analysis.jobs.scheduler import SWEEP_EVERY
@@ -17,14 +18,17 @@ from analysis.jobs.worker_heartbeat import queues_without_a_worker
 from analysis.models import Worker
 from analysis.outages import Breaker
 
+if TYPE_CHECKING:
+    from django_stubs_ext import StrOrPromise
+
 
 class ServiceState(NamedTuple):
     ok: bool
-    detail: str
+    detail: StrOrPromise
 
 
-SILENT = ServiceState(False, "It does not answer")
-UNKNOWN = ServiceState(False, "Unknown")
+SILENT = ServiceState(False, gettext_lazy("It does not answer"))
+UNKNOWN = ServiceState(False, gettext_lazy("Unknown"))
 
 _queue_breaker = Breaker()
 
@@ -47,9 +51,17 @@ def _from_the_database() -> dict[str, ServiceState]:
         return {"database": SILENT, "workers": UNKNOWN, "scheduler": UNKNOWN}
     return {
         "database": ServiceState(True, connection.display_name),
-        "workers": ServiceState(not idle, f"None for: {idle}" if idle else "Running"),
+        "workers": ServiceState(
+            not idle,
+            gettext("No worker takes these queues: {idle}").format(idle=idle)
+            if idle
+            else gettext("Running"),
+        ),
         "scheduler": ServiceState(
-            sweeps, "Running" if sweeps else "Jobs that were interrupted are not started again"
+            sweeps,
+            gettext("Running")
+            if sweeps
+            else gettext("Jobs that were interrupted are not started again"),
         ),
     }
 
@@ -63,12 +75,14 @@ def _queue() -> ServiceState:
     except Exception:  # each transport has errors of its own
         _queue_breaker.trip()
         return SILENT
-    return ServiceState(True, "Embedded" if settings.EMBEDDED_QUEUE else "Redis")
+    return ServiceState(True, gettext("Embedded") if settings.EMBEDDED_QUEUE else "Redis")
 
 
 def _disk() -> ServiceState:
     free = storage.free_bytes()
-    return ServiceState(free > storage.KEEP_FREE, f"{filesizeformat(free)} free")
+    return ServiceState(
+        free > storage.KEEP_FREE, gettext("{space} free").format(space=filesizeformat(free))
+    )
 
 
 def _store() -> ServiceState:

@@ -5,6 +5,7 @@ from functools import cache
 from typing import Any
 
 from django.urls import URLPattern, URLResolver, get_resolver
+from django.utils.translation import gettext
 from django.views.decorators.http import require_http_methods
 
 from analysis.models import User
@@ -42,7 +43,7 @@ def role_needed(view: View, method: str | None) -> User.Role:
 
 
 def refusal(role: User.Role) -> str:
-    return f"It takes the role of {role.name.lower()}."
+    return gettext("It takes the role of {role}.").format(role=role.short_name.lower())
 
 
 def may(user: object, name: str, method: str) -> bool:

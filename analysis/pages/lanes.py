@@ -2,19 +2,21 @@
 
 from collections.abc import Sequence
 
+from django.utils.translation import gettext, gettext_lazy
+
 from analysis.pages.charts import AXIS, Figure
 from ml.clock import clock_time
 from ml.segments import Label, Segment
 
 MEANINGS = {
-    Label.FEMALE: "A woman's voice",
-    Label.MALE: "A man's voice",
-    Label.BOTH: "Both at once",
-    Label.CHILD: "A child's voice",
-    Label.SPEECH: "Speech of unclear gender",
-    Label.SINGING: "Singing, not counted",
-    Label.NONE: "No speech",
-    Label.IGNORE: "Not scored",
+    Label.FEMALE: gettext_lazy("A woman's voice"),
+    Label.MALE: gettext_lazy("A man's voice"),
+    Label.BOTH: gettext_lazy("Both at once"),
+    Label.CHILD: gettext_lazy("A child's voice"),
+    Label.SPEECH: gettext_lazy("Speech of unclear gender"),
+    Label.SINGING: gettext_lazy("Singing, not counted"),
+    Label.NONE: gettext_lazy("No speech"),
+    Label.IGNORE: gettext_lazy("Not scored"),
 }
 _COLOURS = {
     Label.FEMALE: "female",
@@ -33,24 +35,26 @@ def lane(
     name: str, label: Label, segments: Sequence[Segment], steps: bool = False, meaning: str = ""
 ) -> Figure:
     """`steps` marks the bars that Previous and Next go through."""
+    sureness = gettext("confidence {confidence:.0%}")
     return {
         "type": "bar",
         "orientation": "h",
         "name": name,
         "showlegend": False,
-        "meta": {"meaning": meaning or MEANINGS[label], "label": label, "steps": steps},
+        "meta": {"meaning": meaning or str(MEANINGS[label]), "label": label, "steps": steps},
         "base": [round(segment.start, 3) for segment in segments],
         "x": [round(segment.duration, 3) for segment in segments],
         "y": [name] * len(segments),
         "customdata": [
-            clock_time(s.start) + (f", confidence {s.confidence:.0%}" if s.confidence < 1 else "")
+            clock_time(s.start)
+            + (", " + sureness.format(confidence=s.confidence) if s.confidence < 1 else "")
             for s in segments
         ],
         "marker": {
             "color": f"var(--{'danger' if meaning else _COLOURS.get(label, 'edge')})",
             "line": {"width": 0},
         },
-        "hovertemplate": "%{meta.meaning} at %{customdata}<extra></extra>",
+        "hovertemplate": "%{meta.meaning}: %{customdata}<extra></extra>",
     }
 
 

@@ -10,6 +10,7 @@ from django.http import (
 from django.shortcuts import redirect, render
 from django.utils.http import content_disposition_header, url_has_allowed_host_and_scheme
 from django.utils.text import get_text_list
+from django.utils.translation import gettext
 
 from analysis.models import User
 from ml.formats.writers import FORMATS, Format
@@ -53,8 +54,10 @@ def download_segments(
 
 def names_in_words(things: Sequence[object], most: int = 20) -> str:
     """As in "Heat, Up and 3 more"."""
-    rest = [f"{len(things) - most:,} more"] if len(things) > most else []
-    return str(get_text_list([*map(str, things[:most]), *rest], "and"))
+    rest = (
+        [gettext("{count:,} more").format(count=len(things) - most)] if len(things) > most else []
+    )
+    return str(get_text_list([*map(str, things[:most]), *rest], gettext("and")))
 
 
 def ask_first(

@@ -56,9 +56,13 @@ class RefusesStale(_Form):
                 continue
             if typed == then[name]:
                 data.setlist(field.html_name, now)
-                notes[name] = f"This was {_words(field, typed)}, and is now {_words(field, now)}."
+                notes[name] = gettext("This was {old}, and is now {new}.").format(
+                    old=_words(field, typed), new=_words(field, now)
+                )
             else:
-                notes[name] = f"This is now {_words(field, now)}. Saving replaces it with yours."
+                notes[name] = gettext("This is now {new}. Saving replaces it with yours.").format(
+                    new=_words(field, now)
+                )
         self.data = data
         return notes
 
@@ -79,6 +83,6 @@ def _texts(value: Any) -> list[str]:
 
 def _words(field: forms.BoundField, texts: list[str]) -> str:
     if isinstance(field.field, forms.BooleanField):
-        return "ticked" if texts else "not ticked"
+        return gettext("ticked") if texts else gettext("not ticked")
     names = {str(key): str(name) for key, name in getattr(field.field, "choices", [])}
-    return f"“{', '.join(names.get(text, text) for text in texts)}”" if texts else "empty"
+    return f"“{', '.join(names.get(text, text) for text in texts)}”" if texts else gettext("empty")

@@ -49,7 +49,9 @@ def method(selection: Selection, before_years: Selection | None) -> Finding:
         )
     if len(table):
         blocks += [say(*_listening(selection)), *measured_unalike(selection)]
-    blocks.append(say("The model is known to err in these ways. ", " ".join(KNOWN_ERRORS)))
+    blocks.append(
+        say("The model is known to err in these ways. ", " ".join(map(str, KNOWN_ERRORS)))
+    )
     blocks.append(say(what_counts(selection, "This report's figures"), *_undated(before_years)))
     blocks += _named(selection)
     if len(table):

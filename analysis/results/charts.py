@@ -3,6 +3,7 @@
 from collections.abc import Sequence
 
 import numpy as np
+from django.utils.translation import gettext, gettext_lazy
 
 from analysis.pages.charts import AXIS, Figure
 from analysis.pages.lanes import MEANINGS, by_label, lane, lanes_layout
@@ -15,19 +16,23 @@ from ml.timeline import seconds_before, seconds_by_bin
 from ml.totals import share
 
 LANES = {
-    Label.FEMALE: "Women",
-    Label.MALE: "Men",
-    Label.CHILD: "Children",
-    Label.SINGING: "Singing",
+    Label.FEMALE: gettext_lazy("Women"),
+    Label.MALE: gettext_lazy("Men"),
+    Label.CHILD: gettext_lazy("Children"),
+    Label.SINGING: gettext_lazy("Singing"),
 }
 SHARE_POINTS = 240
 STRIP_BINS = 300
-_MEANINGS = MEANINGS | {Label.IGNORE: "Not dialogue"}
+_MEANINGS = MEANINGS | {Label.IGNORE: gettext_lazy("Not dialogue")}
 _EXCLUDED: Figure = {
     "fillcolor": "var(--edge)",
     "opacity": 0.35,
     "line": {"width": 0},
-    "label": {"text": "Excluded", "textposition": "top center", "font": {"color": "var(--ink)"}},
+    "label": {
+        "text": gettext_lazy("Left out"),
+        "textposition": "top center",
+        "font": {"color": "var(--ink)"},
+    },
 }
 
 
@@ -41,11 +46,13 @@ def timeline(film: ReviewedFilm) -> Figure:
         for start, end in correction.spans
     ]
     bars = [
-        *_lanes([line.segment for line in film.lines if not line.is_checked], ""),
-        *_lanes([line.segment for line in film.lines if line.is_checked], ", reviewed"),
-        *(lane("Fixed", label, own) for label, own in by_label(fixes).items()),
+        *_lanes([line.segment for line in film.lines if not line.is_checked], is_reviewed=False),
+        *_lanes([line.segment for line in film.lines if line.is_checked], is_reviewed=True),
+        *(lane(gettext("Fixed"), label, own) for label, own in by_label(fixes).items()),
     ]
-    names = dict.fromkeys([*(LANES[gender] for gender in GENDERS), *(bar["name"] for bar in bars)])
+    names = dict.fromkeys(
+        [*(str(LANES[gender]) for gender in GENDERS), *(bar["name"] for bar in bars)]
+    )
     layout = lanes_layout(list(names), duration)
     layout["xaxis"]["anchor"] = "y2"
     layout["yaxis"]["domain"] = [0.58, 1]
@@ -85,11 +92,14 @@ def presence(lines: Sequence[Line], duration: float) -> str:
     return "".join(f"M{start} 0H{stop}V10H{start}z" for start, stop in runs(spoken > 0))
 
 
-def _lanes(segments: Sequence[Segment], note: str) -> list[Figure]:
+def _lanes(segments: Sequence[Segment], is_reviewed: bool) -> list[Figure]:
     bars = []
     for label, own in by_label(segments).items():
-        bar = lane(LANES.get(label, "Other"), label, own, steps=True)
-        bar["meta"]["meaning"] = _MEANINGS[label] + note
+        bar = lane(str(LANES.get(label, gettext("Other"))), label, own, steps=True)
+        meaning = str(_MEANINGS[label])
+        bar["meta"]["meaning"] = (
+            gettext("{meaning}, reviewed").format(meaning=meaning) if is_reviewed else meaning
+        )
         bars.append(bar)
     return bars
 
@@ -99,10 +109,10 @@ def _share_lines(segments: Sequence[Segment], duration: float) -> list[Figure]:
     female, male = (seconds_by_bin(segments, label, edges) for label in GENDERS)
     minutes = max(1, round(duration / 60 / 12))
     reach = round(SHARE_POINTS * minutes * 30 / max(duration, 30))
-    nearby = f"In the {minutes} min around each moment"
+    nearby = gettext("In the {minutes} min around each moment").format(minutes=minutes)
     lines = {
         nearby: (moving_sum(female, reach), moving_sum(male, reach), "var(--female)", 1.5),
-        "Women's share so far": (female.cumsum(), male.cumsum(), "var(--ink)", 2),
+        gettext("Women's share so far"): (female.cumsum(), male.cumsum(), "var(--ink)", 2),
     }
     return [
         {

@@ -36,7 +36,10 @@ def index(request: HttpRequest, pk: int) -> HttpResponse:
 @allow(post=ANNOTATOR)
 def remove(request: HttpRequest, pk: int, correction: int) -> HttpResponse:
     if removed := corrections.remove(analysed_film(pk), correction):
-        messages.success(request, f"Taken back: {'; '.join(map(str, removed))}.")
+        messages.success(
+            request,
+            gettext("Taken back: {corrections}.").format(corrections="; ".join(map(str, removed))),
+        )
     else:
         messages.warning(request, gettext("That correction had been taken back already."))
     return go_back(request, "film-corrections", pk)

@@ -4,6 +4,7 @@ from collections.abc import Iterable
 
 from django.db import transaction
 from django.utils import timezone
+from django.utils.translation import gettext
 
 from analysis.models import Correction, Movie, Result, User
 from analysis.pages.lanes import MEANINGS
@@ -60,7 +61,7 @@ def use_on_this_sound(movie: Movie, example: Correction) -> None:
 def why_not_applied(correction: Correction, film: ReviewedFilm) -> str:
     """Empty if it does apply."""
     if correction.file_hash != film.result.analysis.file_hash:
-        return "It was made on an earlier file of this film."
+        return gettext("It was made on an earlier file of this film.")
     if not correction.is_of(film.result):
-        return f"It was made on another track ({correction.track})."
-    return "" if correction in film.applied else "Its voice or lines are no longer found."
+        return gettext("It was made on another track ({track}).").format(track=correction.track)
+    return "" if correction in film.applied else gettext("Its voice or lines are no longer found.")

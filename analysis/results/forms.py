@@ -38,6 +38,7 @@ class FusionForm(RefusesStale, forms.Form):
         coerce=Method,
     )
     alpha = forms.FloatField(
+        label=gettext_lazy("Weight of confidence (alpha)"),
         min_value=0,
         max_value=1,
         help_text=gettext_lazy("At 0 only the number of votes counts; at 1 only their confidence."),
@@ -46,11 +47,11 @@ class FusionForm(RefusesStale, forms.Form):
         label=gettext_lazy("Confidence of silence"),
         min_value=0,
         max_value=1,
-        help_text=gettext_lazy("For plain ROVER: how much a channel that heard nothing counts."),
+        help_text=gettext_lazy("For plain ROVER: how much a channel that found no speech counts."),
     )
     every_channel = forms.BooleanField(
         label=gettext_lazy(
-            "Analyse every channel whole, so that a long film's dubs get figures of their own"
+            "Analyse every track in full, so that a long film's dubs get figures of their own"
         ),
         required=False,
     )
@@ -59,13 +60,20 @@ class FusionForm(RefusesStale, forms.Form):
         self._current = current = FusionSettings.from_dict(movie.fusion_settings)
         super().__init__(data, initial=vars(current), label_suffix="")
         self._tracks = list(movie.result.analysis.tracks.values()) if movie.result else []
-        choices = [("", "Work it out from the file"), *((t.index, str(t)) for t in self._tracks)]
+        choices = [
+            ("", gettext("Work it out from the file")),
+            *((t.index, str(t)) for t in self._tracks),
+        ]
         self.fields["original"].choices = choices  # type: ignore[attr-defined]
         for track in self._tracks:
             chosen = {"include": current.include, "exclude": current.exclude}
             self.fields[f"track_{track.index}"] = forms.ChoiceField(
                 label=str(track),
-                choices=[("", "Decide for me"), ("include", "Use"), ("exclude", "Leave out")],
+                choices=[
+                    ("", gettext("Decide for me")),
+                    ("include", gettext("Use")),
+                    ("exclude", gettext("Leave out")),
+                ],
                 initial=next((use for use in chosen if track.index in chosen[use]), ""),
                 required=False,
             )
@@ -93,11 +101,11 @@ class FusionForm(RefusesStale, forms.Form):
 
 class ExcludeForm(RefusesStale, forms.Form):
     spans = forms.CharField(
-        label=gettext_lazy("Spans to leave out"),
+        label=gettext_lazy("Parts to leave out"),
         required=False,
         max_length=5000,
         widget=forms.Textarea({"rows": 4}),
-        help_text=gettext_lazy("One a line, such as 0:00 - 2:10 or 1:48:30 - end."),
+        help_text=gettext_lazy("Write one on each line, such as 0:00 - 2:10 or 1:48:30 - end."),
     )
 
     def __init__(self, movie: Movie, data: Any = None) -> None:
@@ -125,7 +133,11 @@ class ExcludeForm(RefusesStale, forms.Form):
                 or times[1] is None
                 or not times[0] < min(times[1], self._duration)
             ):
-                raise forms.ValidationError(f'"{line[:40]}" is not a span within the film.')
+                raise forms.ValidationError(
+                    gettext('"{line}" is not a start and an end within the film.').format(
+                        line=line[:40]
+                    )
+                )
             spans.append((times[0], min(times[1], self._duration)))
         if union(spans) == [(0, self._duration)]:
             raise forms.ValidationError(
@@ -138,7 +150,7 @@ class ExcludeForm(RefusesStale, forms.Form):
 
 
 class SystemForm(forms.Form):
-    system = forms.ChoiceField(choices=systems.choices)
+    system = forms.ChoiceField(label=gettext_lazy("System"), choices=systems.choices)
 
 
 class CorrectionForm(SpanForm):

@@ -3,7 +3,7 @@
 from dataclasses import asdict
 
 from django.db import transaction
-from django.utils.translation import gettext
+from django.utils.translation import gettext, gettext_lazy
 
 from analysis import storage
 from analysis.jobs.kinds import Kind, every_sweep
@@ -20,14 +20,19 @@ from ml.hashes import digest
 from ml.pipeline import Detection
 from ml.speech.system import DEFAULT
 
-ANALYSIS = Kind("analysis", "Analysing", analyse, Queue.ANALYSES)
-FUSION = Kind("fusion", "Adding up", fuse_again)
+ANALYSIS = Kind("analysis", gettext_lazy("Analysing"), analyse, Queue.ANALYSES)
+FUSION = Kind("fusion", gettext_lazy("Adding up"), fuse_again)
 READING = Kind(
-    "reading", "Checking how the file is read", check_reading, Queue.ANALYSES, priority=9
+    "reading",
+    gettext_lazy("Checking how the file is read"),
+    check_reading,
+    Queue.ANALYSES,
+    priority=9,
 )
 
-WHY_NOT_STARTED = (
-    "A film needs its media, takes one analysis at a time, and is not compared with its own system."
+WHY_NOT_STARTED = gettext_lazy(
+    "A film is skipped if it has no media, if it is being analysed already, or if it "
+    "would be compared with its own system."
 )
 
 

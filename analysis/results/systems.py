@@ -5,6 +5,7 @@ from functools import lru_cache
 from pathlib import Path
 
 from django.db.models import Max
+from django.utils.translation import gettext
 
 from analysis.models import Movie, Result, TrainedSystem
 from ml.errors import InputError
@@ -19,7 +20,7 @@ _ACCEPTED = TrainedSystem.objects.exclude(accepted=None)
 def descriptions() -> dict[str, str]:
     shipped = {name: system.description for name, system in SYSTEMS.items()}
     own = _ACCEPTED.values_list("name", flat=True)
-    return shipped | dict.fromkeys(own, "The default model, adapted to your films")
+    return shipped | dict.fromkeys(own, gettext("The default model, adapted to your films"))
 
 
 def choices() -> list[tuple[str, str]]:
@@ -31,7 +32,11 @@ def system_named(name: str) -> System:
         return SYSTEMS[name]
     if found := _ACCEPTED.filter(name__iexact=name).values_list("name", "model_hash").first():
         return _trained(*found)
-    raise InputError(f'There is no system "{name}". There are: {", ".join(descriptions())}.')
+    raise InputError(
+        gettext('There is no system "{name}". There are: {names}.').format(
+            name=name, names=", ".join(descriptions())
+        )
+    )
 
 
 def version_of(name: str) -> str:

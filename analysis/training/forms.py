@@ -1,7 +1,7 @@
 from typing import Any
 
 from django import forms
-from django.utils.translation import gettext
+from django.utils.translation import gettext, gettext_lazy
 
 from analysis.models import TrainedSystem
 from analysis.training.material import candidates
@@ -13,12 +13,12 @@ class TrainingForm(forms.ModelForm):
     class Meta:
         model = TrainedSystem
         fields = ["name", "source", "collection"]
-        labels = {"collection": "Films"}
+        labels = {"collection": gettext_lazy("Films")}
 
     def __init__(self, data: Any = None) -> None:
         super().__init__(data, label_suffix="")
         fields: dict[str, Any] = self.fields
-        fields["collection"].empty_label = "The whole library"
+        fields["collection"].empty_label = gettext("The whole library")
         fields["source"].choices = [
             choice
             for choice in TrainedSystem.Source.choices
@@ -37,9 +37,14 @@ class TrainingForm(forms.ModelForm):
             source
             and (count := candidates(source, self.cleaned_data.get("collection")).count()) < 2
         ):
-            needed = "approved labels" if source == TrainedSystem.Source.LABELS else "subtitles"
             raise forms.ValidationError(
                 gettext(
-                    "It takes two analysed films with their media and {needed}. There are: {count}."
-                ).format(needed=needed, count=count)
+                    "Training needs two analysed films that have their media and approved "
+                    "labels. These films include {count}."
+                ).format(count=count)
+                if source == TrainedSystem.Source.LABELS
+                else gettext(
+                    "Training needs two analysed films that have their media and subtitles. "
+                    "These films include {count}."
+                ).format(count=count)
             )

@@ -4,7 +4,7 @@ import tempfile
 from pathlib import Path
 
 from django.db import transaction
-from django.utils.translation import gettext
+from django.utils.translation import gettext, gettext_lazy
 
 from analysis.jobs.kinds import Kind
 from analysis.jobs.running import RunningJob
@@ -67,7 +67,7 @@ def _train(job: RunningJob, system_id: int) -> None:
             done["next"] = system.get_absolute_url()
 
 
-TRAINING = Kind("training", "Training", _train, Queue.ANALYSES, priority=1)
+TRAINING = Kind("training", gettext_lazy("Training"), _train, Queue.ANALYSES, priority=1)
 
 
 @transaction.atomic

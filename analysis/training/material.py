@@ -89,4 +89,4 @@ def _labelled(movie: Movie, source: str) -> TrainingFilm:
     uncued = sum(segment.duration for segment in without(inside, spans_of(film.labels)))
     if uncued > MOST_SPEECH_WITHOUT_CUES * sum(segment.duration for segment in inside):
         raise InputError(gettext("Much of its speech has no cue."))
-    return TrainingFilm(movie, film, f"Subtitles: {fullest}")
+    return TrainingFilm(movie, film, gettext("Subtitles: {fullest}").format(fullest=fullest))

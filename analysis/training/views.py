@@ -58,7 +58,9 @@ def trained_system(request: HttpRequest, pk: int) -> HttpResponse:
         undecided.update(accepted=timezone.now())
         return redirect(own)
     if request.POST.get("action") == "discard" and not is_used:
-        detail = "What it has learnt and its scores are deleted. The films and labels stay."
+        detail = gettext(
+            "What it has learnt and its scores are deleted. The films and labels stay."
+        )
         if question := ask_first(
             request,
             gettext("Discard the system {own}?").format(own=own),
@@ -71,7 +73,7 @@ def trained_system(request: HttpRequest, pk: int) -> HttpResponse:
         return redirect("systems")
     rows = [_scores(film.title, film.labels, [film]) for film in own.held_out]
     if len(rows) > 1:
-        rows.append(_scores("Together", "", own.held_out))
+        rows.append(_scores(gettext("Together"), "", own.held_out))
     shown = [m for m in _MEASURES if rows and rows[-1].cells[m][0] is not None]
     context = {
         "system": own,

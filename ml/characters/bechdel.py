@@ -13,6 +13,7 @@ from ml.characters.corrections import MOST, Action, Correction
 from ml.characters.lines import Line, Passage, by_voice, seconds_of
 from ml.segments import Label
 from ml.timeline import Span
+from ml.translation import gettext
 
 SURE = 0.9  # a confidence; lower than this, a line may be a woman's. Chosen on `dev` films.
 # In English; in other languages only the names of a film's men count.
@@ -27,6 +28,15 @@ class Bechdel(StrEnum):
     FAILS = "fails"
     CANDIDATES = "candidates found"
     NONE = "none found"
+
+    @property
+    def description(self) -> str:
+        return {
+            Bechdel.PASSES: gettext("Passes"),
+            Bechdel.FAILS: gettext("Fails"),
+            Bechdel.CANDIDATES: gettext("Candidates found"),
+            Bechdel.NONE: gettext("None found"),
+        }[self]
 
 
 @dataclass(frozen=True)

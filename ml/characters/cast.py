@@ -9,6 +9,7 @@ from ml.characters.corrections import Corrected
 from ml.characters.lines import Line, main_label, seconds_of
 from ml.segments import GENDERS, SPEECH_LABELS, Label
 from ml.totals import share
+from ml.translation import gettext
 
 A_MINUTE = 60.0  # s
 TOP = 5
@@ -31,8 +32,12 @@ class Character:
         return self.label in SPEECH_LABELS
 
     def __str__(self) -> str:
-        kind = "Voice" if self.key.startswith("v") else "New voice"
-        return self.name or f"{kind} {self.key[1:]}"
+        number = self.key[1:]
+        return self.name or (
+            gettext("Voice {number}").format(number=number)
+            if self.key.startswith("v")
+            else gettext("New voice {number}").format(number=number)
+        )
 
 
 def cast_of(corrected: Corrected) -> list[Character]:

@@ -10,6 +10,7 @@ from itertools import groupby, pairwise
 from ml.characters.cast import Character
 from ml.characters.lines import Line, Passage, seconds_of
 from ml.segments import Label
+from ml.translation import gettext
 
 LONGEST_GAP = 4.0  # s between two lines of one conversation
 
@@ -18,6 +19,14 @@ class Company(StrEnum):
     WOMEN = "among women"
     MEN = "among men"
     MIXED = "mixed"
+
+    @property
+    def description(self) -> str:
+        return {
+            Company.WOMEN: gettext("Among women"),
+            Company.MEN: gettext("Among men"),
+            Company.MIXED: gettext("Mixed"),
+        }[self]
 
 
 @dataclass(frozen=True)

@@ -20,6 +20,7 @@ from ml.cues import Cue, refuse_too_many_cues
 from ml.errors import InputError
 from ml.formats.cells import parse_time
 from ml.formats.text import parse_xml
+from ml.translation import gettext
 
 LONGEST_OPEN_CUE = 10  # s that a cue with no end may last
 LEADER = 120  # s before a programme's start in which a title card may stand
@@ -34,7 +35,7 @@ def is_stl(data: bytes) -> bool:
 
 def read_stl(data: bytes) -> list[Cue]:
     if len(data) < _STL_HEADER or len(data) % _STL_BLOCK:
-        raise InputError("The EBU-STL file is cut short.")
+        raise InputError(gettext("The EBU-STL file is cut short."))
     refuse_too_many_cues((len(data) - _STL_HEADER) // _STL_BLOCK)
     file = DataFile(data[:_STL_HEADER])
     for block in batched(data[_STL_HEADER:], _STL_BLOCK, strict=True):
@@ -106,7 +107,11 @@ def _time(text: str, clock: attributes.TemporalAttributeParsingContext) -> float
     except ValueError:
         if (seconds := parse_time(text.strip())) is not None:
             return seconds
-    raise InputError(f'The time "{text[:40]}" cannot be read. Write it as 00:01:02.500.')
+    raise InputError(
+        gettext('The time "{text}" cannot be read. Write it as 00:01:02.500.').format(
+            text=text[:40]
+        )
+    )
 
 
 def _copy_timed_text(

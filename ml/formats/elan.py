@@ -6,6 +6,7 @@ from ml.errors import InputError
 from ml.formats.text import parse_xml
 from ml.formats.tiers import Interval, Tier
 from ml.timeline import Span
+from ml.translation import gettext
 
 _DEEPEST_TIER = 50
 
@@ -45,4 +46,8 @@ def _seconds(milliseconds: str) -> float:
     try:
         return int(milliseconds) / 1000
     except (ValueError, OverflowError) as error:
-        raise InputError(f'The ELAN file is damaged: "{milliseconds[:40]}" is no time.') from error
+        raise InputError(
+            gettext('The ELAN file is damaged: "{milliseconds}" is no time.').format(
+                milliseconds=milliseconds[:40]
+            )
+        ) from error

@@ -4,36 +4,37 @@ import re
 from collections.abc import Mapping, Sequence
 
 from ml.formats.field_values import Kind
+from ml.translation import gettext
 from ml.words import fold
 
 IGNORE = "ignore"
 # The ways to read a column. The first ones each fill one detail of a film.
 DETAILS = {
-    "title": "Title",
-    "year": "Year",
-    "genres": "Genres",
-    "file": "File name",
-    "imdb": "IMDb id",
-    "minutes": "Running time in minutes",
-    "seconds": "Running time in seconds",
-    "series": "Series",
-    "season": "Season",
-    "episode": "Episode",
-    "collections": "Collections",
-    "film-id": "Film's number in this library",
+    "title": gettext("Title"),
+    "year": gettext("Year"),
+    "genres": gettext("Genres"),
+    "file": gettext("File name"),
+    "imdb": gettext("IMDb id"),
+    "minutes": gettext("Running time in minutes"),
+    "seconds": gettext("Running time in seconds"),
+    "series": gettext("Series"),
+    "season": gettext("Season"),
+    "episode": gettext("Episode"),
+    "collections": gettext("Collections"),
+    "film-id": gettext("Film's number in this library"),
 }
 FIELDS = {
-    Kind.CHOICE.value: "A field: one choice",
-    Kind.CHOICES.value: "A field: several choices",
-    Kind.NUMBER.value: "A field: a number",
-    "number-point": "A field: a number like 1,234.5",
-    "number-comma": "A field: a number like 1.234,5",
-    Kind.DATE.value: "A field: a date",
-    "date-day": "A field: a date like 31/12/2020",
-    "date-month": "A field: a date like 12/31/2020",
-    Kind.TEXT.value: "A field: free text",
+    Kind.CHOICE.value: gettext("A field: one choice"),
+    Kind.CHOICES.value: gettext("A field: several choices"),
+    Kind.NUMBER.value: gettext("A field: a number"),
+    "number-point": gettext("A field: a number like 1,234.5"),
+    "number-comma": gettext("A field: a number like 1.234,5"),
+    Kind.DATE.value: gettext("A field: a date"),
+    "date-day": gettext("A field: a date like 31/12/2020"),
+    "date-month": gettext("A field: a date like 12/31/2020"),
+    Kind.TEXT.value: gettext("A field: free text"),
 }
-READINGS = DETAILS | FIELDS | {IGNORE: "Left out"}
+READINGS = DETAILS | FIELDS | {IGNORE: gettext("Left out")}
 NAMING = ("title", "file", "imdb", "series", "film-id")  # one of these says which film is meant
 
 _LENGTH = r"(run ?time|running time|duration|duree|laufzeit|duracion|length)"

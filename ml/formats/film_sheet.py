@@ -19,6 +19,7 @@ from ml.formats.film_columns import (
     slot_of,
 )
 from ml.formats.grid import Line, is_workbook, read_grid, split_workbook
+from ml.translation import gettext
 from ml.words import article_first, fold, value_key
 
 MAX_COLUMNS = 200
@@ -101,7 +102,11 @@ def read_film_sheet(data: bytes, known: Known = Known()) -> FilmSheet:
     position = max(range(min(len(lines), 30)), key=lambda index: _fit(lines[index][1], width))
     header, body = lines[position][1], lines[position + 1 :]
     if len(header) > MAX_COLUMNS:
-        raise InputError(f"The sheet has {len(header)} columns; the limit is {MAX_COLUMNS}.")
+        raise InputError(
+            gettext("The sheet has {count} columns; the limit is {limit}.").format(
+                count=len(header), limit=MAX_COLUMNS
+            )
+        )
     is_export = set(header) >= _EXPORT_MARKS
     headings = _unique(header)
     body = [(number, cells) for number, cells in body if cells != header]
@@ -133,9 +138,11 @@ def _grid(data: bytes) -> tuple[list[Line], str]:
     if not _merit(lines):  # no heading is one that we know
         lines, separator = read_grid(data, _width)
     if not lines:
-        raise InputError("The sheet is empty.")
+        raise InputError(gettext("The sheet is empty."))
     if any(marks <= set(lines[0][1]) for marks in _OTHER_TABLES):
-        raise InputError("This table from MediaGender has no row for each film. Export the films.")
+        raise InputError(
+            gettext("This table from MediaGender has no row for each film. Export the films.")
+        )
     return lines, separator
 
 
@@ -169,7 +176,7 @@ def _unique(header: list[str]) -> list[str]:
 
 
 def _too_wide(line: Line) -> OddCell:
-    why = "It has more cells than the header. Put quotes around cells with commas."
+    why = gettext("It has more cells than the header. Put quotes around cells with commas.")
     return OddCell(line[0], "", ", ".join(line[1])[:80], why)
 
 
@@ -178,7 +185,10 @@ def _filled(
 ) -> dict[str, str]:
     if any(len(cell) > 5000 for cell in cells):
         raise InputError(
-            f"Line {number}: a cell has more than 5,000 characters. Is a quotation mark left open?"
+            gettext(
+                "Line {number}: a cell has more than 5,000 characters. Is a quotation mark "
+                "left open?"
+            ).format(number=number)
         )
     return {
         heading: _undefused(cell) if is_defused else cell
@@ -224,11 +234,17 @@ def _kind(name: str, cells: Sequence[str], known: Known, is_export: bool) -> str
 def _fault(columns: list[Column]) -> str:
     slots = Counter(slot_of(column.reading) for column in columns if column.reading in DETAILS)
     if not set(NAMING) & set(slots):
-        return "No column is read as Title, File name or IMDb id, so no film can be matched."
+        return gettext(
+            "No column is read as Title, File name or IMDb id, so no film can be matched."
+        )
     if twice := next((slot for slot, count in slots.items() if count > 1), None):
-        return f"Two columns are read as {DETAILS[twice]}. Read one of them in another way."
+        return gettext(
+            "Two columns are read as {details}. Read one of them in another way."
+        ).format(details=DETAILS[twice])
     if (count := sum(bool(kind_of(column.reading)) for column in columns)) > MAX_FIELDS:
-        return f"The sheet has {count} fields; the limit is {MAX_FIELDS}. Leave some out."
+        return gettext(
+            "The sheet has {count} fields; the limit is {limit}. Leave some out."
+        ).format(count=count, limit=MAX_FIELDS)
     return ""
 
 
@@ -263,7 +279,7 @@ def _row(
     if not set(NAMING) & set(details):
         if details or fields or unused:
             text = ", ".join(filled.values())[:80]
-            odd.append(OddCell(number, "", text, "It has no title, file name or IMDb id."))
+            odd.append(OddCell(number, "", text, gettext("It has no title, file name or IMDb id.")))
         return None
     if "title" in details and not is_export:
         dated = re.fullmatch(r"(.+) \(((?:18|19|20)\d\d)\)", details["title"])

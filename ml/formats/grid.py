@@ -13,6 +13,7 @@ from typing import Any
 from ml.errors import InputError
 from ml.formats.rows import MAX_ROWS, refuse_too_many
 from ml.formats.text import MAX_BYTES, decode, refuse_too_large
+from ml.translation import gettext
 
 Line = tuple[int, list[str]]
 Merit = Callable[[list[Line]], int]  # how much some first lines look like what the caller wants
@@ -25,7 +26,9 @@ _SAMPLE_LINES = 200
 def is_workbook(data: bytes) -> bool:
     if data.startswith(b"\xd0\xcf\x11\xe0"):
         raise InputError(
-            "This is an old .xls workbook, or one with a password. Save it as .xlsx or CSV."
+            gettext(
+                "This is an old .xls workbook, or one with a password. Save it as .xlsx or CSV."
+            )
         )
     return data.startswith(b"PK\x03\x04")
 
@@ -55,19 +58,23 @@ def split_workbook(data: bytes, merit: Merit) -> list[Line]:
         with zipfile.ZipFile(io.BytesIO(data)) as archive:
             if sum(part.file_size for part in archive.infolist()) > MAX_UNPACKED_BYTES:
                 raise InputError(
-                    f"The workbook unpacks to more than {MAX_UNPACKED_BYTES // 10**6} MB."
+                    gettext("The workbook unpacks to more than {limit} MB.").format(
+                        limit=MAX_UNPACKED_BYTES // 10**6
+                    )
                 )
         book = openpyxl.load_workbook(io.BytesIO(data), read_only=True, data_only=True)
         wanted = [sheet for sheet in book if merit(_sheet_lines(sheet, _SAMPLE_LINES))]
         lines = _sheet_lines(wanted[0], MAX_ROWS + 1) if len(wanted) == 1 else []
     except (zipfile.BadZipFile, KeyError, OSError, SyntaxError, ValueError) as error:
         raise InputError(
-            "This is not an Excel workbook that can be read. Save it as CSV."
+            gettext("This is not an Excel workbook that can be read. Save it as CSV.")
         ) from error
     if len(wanted) > 1:
         one, other = (sheet.title for sheet in wanted[:2])
         raise InputError(
-            f'The sheets "{one}" and "{other}" could both be meant. Save one on its own.'
+            gettext(
+                'The sheets "{one}" and "{other}" could both be meant. Save one on its own.'
+            ).format(one=one, other=other)
         )
     refuse_too_many(len(lines))
     return lines
@@ -106,7 +113,9 @@ def _split(text: str, separator: str, strict: bool) -> list[Line]:
     # An open quote swallows every later line, and with them the mark that we put at the end.
     number, last = lines.pop()
     if strict and last != ["\0"]:
-        raise InputError(f"Line {number}: a quotation mark is never closed.")
+        raise InputError(
+            gettext("Line {number}: a quotation mark is never closed.").format(number=number)
+        )
     return _filled(lines)
 
 

@@ -17,6 +17,7 @@ from ml.formats.textgrid import read_textgrid
 from ml.formats.tiers import rows_of_tiers
 from ml.segments import GENDERS, Label, Segment
 from ml.timeline import Span
+from ml.translation import gettext
 
 CHUNK_SECONDS = 1800  # Lehner et al. cut each film into files of this length
 _CHUNK = re.compile(r"(.*?)[_\- ]?chunk[_\- ]?(\d{1,2})", re.I)
@@ -62,10 +63,14 @@ class LabelFile:
         if recording not in recordings:
             some = ", ".join(name[:40] for name in recordings[:5]) + "..." * (len(recordings) > 5)
             raise InputError(
-                f"The file has labels for {len(recordings)} recordings ({some}). Name one."
+                gettext("The file has labels for {count} recordings ({some}). Name one.").format(
+                    count=len(recordings), some=some
+                )
             )
         if any(not row.recording for row in self.rows):
-            raise InputError("The file has labels for several recordings, and rows that name none.")
+            raise InputError(
+                gettext("The file has labels for several recordings, and rows that name none.")
+            )
         return LabelFile([row for row in self.rows if row.recording == recording])
 
     def labels(self, choices: Mapping[str, Label | None] | None = None) -> Labels:
@@ -94,7 +99,7 @@ def open_label_files(files: Mapping[str, bytes], encoding: str | None = None) ->
     films = {match and match[1].casefold() for match in chunks.values()}
     if len(files) > 1 and (len(films) > 1 or None in films):
         raise InputError(
-            "Several files can be joined only if they are one film's _chunk1, _chunk2..."
+            gettext("Several files can be joined only if they are one film's _chunk1, _chunk2...")
         )
     parts: dict[int, list[Row]] = {}
     for name, data in files.items():
@@ -107,13 +112,16 @@ def open_label_files(files: Mapping[str, bytes], encoding: str | None = None) ->
             assert match
             if not table.is_open_ended or int(match[2]) in (0, *parts):
                 raise InputError(
-                    "Chunks hold rows of time and label, and are numbered once from 1."
+                    gettext("Chunks hold rows of time and label, and are numbered once from 1.")
                 )
             parts[int(match[2])] = _chunk(rows, (int(match[2]) - 1) * CHUNK_SECONDS)
         except InputError as error:
             raise InputError(f"{name}: {error}") from error
     for number in range(min(parts), max(parts)):  # a missing chunk is unknown, not silent
-        start, name = (number - 1) * CHUNK_SECONDS, f"Missing chunk {number}"
+        start, name = (
+            (number - 1) * CHUNK_SECONDS,
+            gettext("Missing chunk {number}").format(number=number),
+        )
         parts.setdefault(number, [Row(name, start, start + CHUNK_SECONDS, name, Label.IGNORE)])
     refuse_too_many(sum(map(len, parts.values())))
     return LabelFile([row for number in sorted(parts) for row in parts[number]])
@@ -123,7 +131,9 @@ def _table(data: bytes, encoding: str | None) -> Table:
     if is_workbook(data):
         return read_table(split_workbook(data, label_merit))
     if data.startswith(b"ooBinaryFile"):
-        raise InputError("This is a binary Praat file. In Praat, choose Save as text file.")
+        raise InputError(
+            gettext("This is a binary Praat file. In Praat, choose Save as text file.")
+        )
     text = decode(data, encoding)
     if re.search("ooTextFile|Praat chronological", text[:200]):
         return Table(rows_of_tiers(read_textgrid(text)))
@@ -133,12 +143,21 @@ def _table(data: bytes, encoding: str | None) -> Table:
         return Table(read_rttm(text))
     if has_cue_times(text[:2000]):
         cues = enumerate(read_subrip(text), 1)
-        return Table([worded_row(f"Cue {n}", cue.start, cue.end, cue.text) for n, cue in cues])
+        return Table(
+            [
+                worded_row(gettext("Cue {n}").format(n=n), cue.start, cue.end, cue.text)
+                for n, cue in cues
+            ]
+        )
     return read_table(*split_text(text, label_merit, "\t;|," + SPACES))
 
 
 def _chunk(rows: list[Row], offset: float) -> list[Row]:
     if not rows or rows[-1].start > CHUNK_SECONDS + 1:
-        raise InputError(f"A chunk's times run from 0 to {CHUNK_SECONDS} s.")
+        raise InputError(
+            gettext("A chunk's times run from 0 to {chunk_seconds} s.").format(
+                chunk_seconds=CHUNK_SECONDS
+            )
+        )
     rows = [*rows[:-1], replace(rows[-1], end=max(rows[-1].start, CHUNK_SECONDS))]
     return [replace(row, start=row.start + offset, end=row.end + offset) for row in rows]

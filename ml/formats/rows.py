@@ -6,10 +6,11 @@ from ml.errors import InputError
 from ml.formats.cells import parse_label, parse_time
 from ml.media.limits import MAX_SECONDS
 from ml.segments import Label
+from ml.translation import gettext
 
 MAX_ROWS = 100_000
-NO_TEXT = "(no text)"
-LABEL_ADVICE = "Use female, male, both, child, speech, singing, none or ignore."
+NO_TEXT = gettext("(no text)")
+LABEL_ADVICE = gettext("Use female, male, both, child, speech, singing, none or ignore.")
 
 
 @dataclass(frozen=True, slots=True)
@@ -28,14 +29,18 @@ class Row:
     def __post_init__(self) -> None:
         if self.end < self.start:
             raise InputError(
-                f"{self.place}: it ends at {self.end:g} s, before it starts at {self.start:g} s."
+                gettext("{place}: it ends at {end:g} s, before it starts at {start:g} s.").format(
+                    place=self.place, end=self.end, start=self.start
+                )
             )
         if self.start < 0:
-            raise InputError(f"{self.place}: it starts before 0.")
+            raise InputError(gettext("{place}: it starts before 0.").format(place=self.place))
         if not self.end <= MAX_SECONDS:
             raise InputError(
-                f"{self.place}: {self.end:g} s is more than {MAX_SECONDS // 3600} hours. If the "
-                "times are in milliseconds, head their columns start_ms and end_ms."
+                gettext(
+                    "{place}: {end:g} s is more than {limit} hours. If the times are in "
+                    "milliseconds, head their columns start_ms and end_ms."
+                ).format(place=self.place, end=self.end, limit=MAX_SECONDS // 3600)
             )
 
 
@@ -53,18 +58,30 @@ def time_in(place: str, text: str) -> float:
         return seconds
     if text.count(":") + text.count(";") == 3:
         raise InputError(
-            f'{place}: "{text[:40]}" counts frames, and the frame rate is unknown. Use seconds.'
+            gettext(
+                '{place}: "{text}" counts frames, and the frame rate is unknown. Use seconds.'
+            ).format(place=place, text=text[:40])
         )
     if not text:
-        raise InputError(f"{place}: a time is missing.")
-    raise InputError(f'{place}: "{text[:40]}" is not a time. Write 62.5 or 0:01:02.5.')
+        raise InputError(gettext("{place}: a time is missing.").format(place=place))
+    raise InputError(
+        gettext('{place}: "{text}" is not a time. Write 62.5 or 0:01:02.5.').format(
+            place=place, text=text[:40]
+        )
+    )
 
 
 def unknown_label(text: str) -> str:
-    fault = f'"{text[:40]}" is not a known label' if text else "the label is missing"
-    return f"{fault}. {LABEL_ADVICE}"
+    fault = (
+        gettext('"{text}" is not a known label.').format(text=text[:40])
+        if text
+        else gettext("the label is missing.")
+    )
+    return f"{fault} {LABEL_ADVICE}"
 
 
 def refuse_too_many(count: int) -> None:
     if count > MAX_ROWS:
-        raise InputError(f"The file has more rows than the limit of {MAX_ROWS:,}.")
+        raise InputError(
+            gettext("The file has more rows than the limit of {limit:,}.").format(limit=MAX_ROWS)
+        )

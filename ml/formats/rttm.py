@@ -6,6 +6,7 @@ from ml.errors import InputError
 from ml.formats.cells import labels_of_names, parse_label
 from ml.formats.rows import Row, refuse_too_many, time_in
 from ml.segments import Label
+from ml.translation import gettext
 
 _KINDS = ("SPEAKER", "SPKR-INFO", "NOSCORE")
 _SUBTYPES = (Label.FEMALE, Label.MALE, Label.CHILD)
@@ -28,7 +29,10 @@ def read_rttm(text: str) -> list[Row]:
     """A speaker's gender is in their subtype or their name; others are just speech."""
     refuse_too_many(text.count("\n") // 2)
     lines = [
-        (f"Line {number}", _fields(f"Line {number}", words))
+        (
+            gettext("Line {number}").format(number=number),
+            _fields(gettext("Line {number}").format(number=number), words),
+        )
         for number, words in enumerate(map(str.split, text.split("\n")), 1)
         if words and words[0].upper() in _KINDS
     ]
@@ -46,7 +50,7 @@ def read_rttm(text: str) -> list[Row]:
         if fields["kind"] == "NOSCORE":
             source, label = "NOSCORE", Label.IGNORE
         else:
-            source = f"Speaker {name}"
+            source = gettext("Speaker {name}").format(name=name)
             label = stated.get((recording, name)) or named[name] or Label.SPEECH
         start = time_in(place, fields["start"])
         end = start + time_in(place, fields["duration"])
@@ -59,8 +63,10 @@ def _fields(place: str, words: list[str]) -> dict[str, str]:
     kind = words[0].upper()
     if not match or not (match["rest"] or kind == "NOSCORE"):
         raise InputError(
-            f"{place}: an RTTM line has ten fields, as in "
-            '"SPEAKER film 1 2.5 4.0 <NA> <NA> anna <NA> <NA>".'
+            gettext(
+                '{place}: an RTTM line has ten fields, as in "SPEAKER film 1 2.5 4.0 <NA> '
+                '<NA> anna <NA> <NA>".'
+            ).format(place=place)
         )
     fields = match.groupdict("")
     name = fields["rest"].split()

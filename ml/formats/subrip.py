@@ -6,6 +6,7 @@ from collections.abc import Iterator
 from ml.cues import Cue, refuse_too_many_cues
 from ml.errors import InputError
 from ml.formats.cells import parse_time
+from ml.translation import gettext
 
 _ARROW = r"(?:[-–—]{1,3} ?>|→)"
 _TIME = r"-?\d{1,4}(?: ?[:;] ?\d{1,3}){1,3}(?:[.,] ?\d{1,9})?"
@@ -52,8 +53,10 @@ def _timed_lines(lines: list[str]) -> Iterator[tuple[int, float, float]]:
                 continue
         if match or _MEANT_AS_TIMES.search(head):
             raise InputError(
-                f'Line {index + 1}: the times "{line[:60]}" cannot be read. '
-                "Write them as 00:01:02,500 --> 00:01:04,000."
+                gettext(
+                    'Line {number}: the times "{times}" cannot be read. Write them as '
+                    "00:01:02,500 --> 00:01:04,000."
+                ).format(number=index + 1, times=line[:60])
             )
 
 

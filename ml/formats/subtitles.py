@@ -12,6 +12,7 @@ from ml.formats import broadcast
 from ml.formats.subrip import read_subrip
 from ml.formats.text import decode, refuse_too_large
 from ml.media.limits import MAX_SECONDS
+from ml.translation import gettext
 
 FORMAT_NAMES = "SubRip, WebVTT, ASS, SSA, TTML, EBU-STL, SCC, SBV, SAMI or MicroDVD"
 _HOUR = 3600
@@ -35,10 +36,15 @@ def read_subtitles(data: bytes, encoding: str | None = None) -> list[Cue]:
         cues = broadcast.read_stl(data) if broadcast.is_stl(data) else _read(decode(data, encoding))
     except pysubs2.UnknownFPSError as error:
         raise InputError(
-            "These subtitles count frames, and do not state their frame rate. Save them as SubRip."
+            gettext(
+                "These subtitles count frames, and do not state their frame rate. Save them "
+                "as SubRip."
+            )
         ) from error
     except _DAMAGE as error:
-        raise InputError(f"The subtitles cannot be read: {str(error)[:200]}") from error
+        raise InputError(
+            gettext("The subtitles cannot be read: {error}").format(error=str(error)[:200])
+        ) from error
     refuse_too_many_cues(len(cues))
     # A conversion from a broadcaster's file keeps its timecodes, and its title card at zero.
     first = min((cue.start for cue in cues if cue.start > broadcast.LEADER), default=0)
@@ -50,9 +56,11 @@ def read_subtitles(data: bytes, encoding: str | None = None) -> list[Cue]:
         if cue.start >= 0 or cue.end > 0
     ]
     if not cues:
-        raise InputError("The file has no cues: there is no text with times in it.")
+        raise InputError(gettext("The file has no cues: there is no text with times in it."))
     if any(max(cue.start, cue.end) > MAX_SECONDS for cue in cues):
-        raise InputError(f"A cue is timed later than {MAX_SECONDS // _HOUR} hours.")
+        raise InputError(
+            gettext("A cue is timed later than {limit} hours.").format(limit=MAX_SECONDS // _HOUR)
+        )
     return sorted(cues, key=lambda cue: cue.start)
 
 
@@ -72,7 +80,9 @@ def _read(text: str) -> list[Cue]:
         for mark, read in readers.items():
             if re.match(mark, line.lstrip()[:2000] + "\n", re.I):
                 return read(text)
-    raise InputError(f"These are not subtitles in {FORMAT_NAMES}.")
+    raise InputError(
+        gettext("These are not subtitles in {format_names}.").format(format_names=FORMAT_NAMES)
+    )
 
 
 def _read_substation(text: str) -> list[Cue]:
@@ -82,7 +92,11 @@ def _read_substation(text: str) -> list[Cue]:
     lines = []
     for event in re.findall(r"^[ \t]*Dialogue:[ \t]*(.*)", text, re.M | re.I):
         if len(values := event.split(",", len(names) - 1)) < len(names):
-            raise InputError(f'The line of dialogue "{event[:60]}" has too few fields.')
+            raise InputError(
+                gettext('The line of dialogue "{event}" has too few fields.').format(
+                    event=event[:60]
+                )
+            )
         fields = dict(zip(names, values, strict=True))
         name = fields.get("name") or fields.get("actor", "")
         lines.append("Dialogue: 0,{start},{end},,{0},0,0,0,,{text}".format(name, **fields))

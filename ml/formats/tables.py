@@ -9,6 +9,7 @@ from ml.errors import InputError
 from ml.formats.cells import key_of, parse_label, parse_time
 from ml.formats.grid import SPACES, Line
 from ml.formats.rows import Row, refuse_too_many, time_in, worded_row
+from ml.translation import gettext
 
 _HEADINGS = {
     "start": "start starttime begin begintime onset from tmin in tcin début debut",
@@ -71,11 +72,16 @@ def read_table(lines: list[Line], separator: str = "") -> Table:
     # Audacity's lines of frequencies, and NIST's comments.
     lines = [line for line in lines if not line[1][0].startswith(("\\", ";;"))]
     if not lines:
-        raise InputError("The file is empty.")
+        raise InputError(gettext("The file is empty."))
     columns, body = _with_header(lines) or _without_header(lines, separator)
     _refuse_thousands(body, columns)
     if "start" in columns:
-        return Table([_row(f"Line {number}", cells, columns) for number, cells in body])
+        return Table(
+            [
+                _row(gettext("Line {number}").format(number=number), cells, columns)
+                for number, cells in body
+            ]
+        )
     return Table(list(_between_changes(body, columns)), is_open_ended=True)
 
 
@@ -94,19 +100,31 @@ def _with_header(lines: list[Line]) -> tuple[Columns, list[Line]] | None:
         if not ({"start", "time"} & set(columns) and len(columns) > 1):
             continue
         if len(found) > len(columns):
-            raise InputError(f"Line {number}: two columns mean the same thing. Remove one.")
+            raise InputError(
+                gettext("Line {number}: two columns mean the same thing. Remove one.").format(
+                    number=number
+                )
+            )
         if not set(_WORDS) & set(columns):
-            raise InputError(f"Line {number}: no column is headed label, gender or speaker.")
+            raise InputError(
+                gettext("Line {number}: no column is headed label, gender or speaker.").format(
+                    number=number
+                )
+            )
         if {"end", "duration"} & set(columns):
             columns.setdefault("start", columns.get("time", (0, 1)))
         elif "start" in columns:
-            raise InputError(f"Line {number}: no column is headed end or duration.")
+            raise InputError(
+                gettext("Line {number}: no column is headed end or duration.").format(number=number)
+            )
         body = [line for line in lines[position + 1 :] if line[1] != header]
         for number, cells in body:
             if len(cells) > len(header):
                 raise InputError(
-                    f"Line {number} has more cells than the header. If it has decimal commas, "
-                    "separate the columns with semicolons."
+                    gettext(
+                        "Line {number} has more cells than the header. If it has decimal "
+                        "commas, separate the columns with semicolons."
+                    ).format(number=number)
                 )
         return _with_units(columns, body)
     return None
@@ -133,16 +151,22 @@ def _without_header(lines: list[Line], separator: str) -> tuple[Columns, list[Li
         roles = _CTM if is_ctm else _BARE_LAYOUTS.get(shape)
         if roles is None:
             if cells[0].count(":") == 3:
-                time_in(f"Line {number}", cells[0])
+                time_in(gettext("Line {number}").format(number=number), cells[0])
             raise InputError(
-                f"Line {number}: it is not clear what the columns are. Add a header with start, "
-                "end and label, and use semicolons if there are decimal commas."
+                gettext(
+                    "Line {number}: it is not clear what the columns are. Add a header with "
+                    "start, end and label, and use semicolons if there are decimal commas."
+                ).format(number=number)
             )
         for later, its_cells in lines[position:]:
             if len(its_cells) > len(roles):
-                raise InputError(f"Line {later} has more cells than line {number}.")
+                raise InputError(
+                    gettext("Line {later} has more cells than line {number}.").format(
+                        later=later, number=number
+                    )
+                )
         return {role: (index, 1) for index, role in enumerate(roles)}, lines[position:]
-    raise InputError("No labels were found. A table needs start, end and label columns.")
+    raise InputError(gettext("No labels were found. A table needs start, end and label columns."))
 
 
 def _are_alike(cells: list[str], following: list[str]) -> bool:
@@ -170,8 +194,10 @@ def _refuse_thousands(body: list[Line], columns: Columns) -> None:
             and (decimal_marks or has_hundreds)
         ):
             raise InputError(
-                f'Line {number}: "{text}" may be a decimal or have a thousands separator. '
-                "Save the times without thousands separators."
+                gettext(
+                    'Line {number}: "{text}" may be a decimal or have a thousands separator. '
+                    "Save the times without thousands separators."
+                ).format(number=number, text=text)
             )
 
 
@@ -201,7 +227,11 @@ def _row(place: str, cells: list[str], columns: Columns) -> Row:
     if confidence is not None and stated.endswith("%"):
         confidence /= 100
     if confidence is None or confidence > 1:
-        raise InputError(f'{place}: the confidence "{stated[:40]}" is not between 0 and 1.')
+        raise InputError(
+            gettext('{place}: the confidence "{stated}" is not between 0 and 1.').format(
+                place=place, stated=stated[:40]
+            )
+        )
     return worded_row(
         place,
         start,
@@ -215,6 +245,13 @@ def _row(place: str, cells: list[str], columns: Columns) -> Row:
 def _between_changes(body: list[Line], columns: Columns) -> Iterator[Row]:
     """Each label holds until the next row."""
     for (number, cells), (next_number, next_cells) in pairwise([*body, *body[-1:]]):
-        start = _time(f"Line {number}", cells, columns, "time")
-        end = _time(f"Line {next_number}", next_cells, columns, "time")
-        yield worded_row(f"Line {number}", start, end, _word(cells, columns))
+        start = _time(gettext("Line {number}").format(number=number), cells, columns, "time")
+        end = _time(
+            gettext("Line {next_number}").format(next_number=next_number),
+            next_cells,
+            columns,
+            "time",
+        )
+        yield worded_row(
+            gettext("Line {number}").format(number=number), start, end, _word(cells, columns)
+        )

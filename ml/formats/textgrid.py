@@ -6,13 +6,13 @@ from collections.abc import Iterator
 from ml.errors import InputError
 from ml.formats.rows import MAX_ROWS, refuse_too_many
 from ml.formats.tiers import Interval, Tier
+from ml.translation import gettext
 
 # Praat reads only quoted texts and free-standing numbers. The long form's words are comments.
 _TOKEN = re.compile(
     r'"(?P<text>(?:[^"]|"")*+)"|!.*|\[[ \d]*\]'
     r"|(?<![^\s=])(?P<number>[-+−]?(?:\d++[.,]?\d*+|\.\d++)(?:[eE][-+]?\d++)?)(?![^\s!])"
 )
-_DAMAGED = "The TextGrid is damaged or cut short"
 
 
 def read_textgrid(text: str) -> list[Tier]:
@@ -22,7 +22,11 @@ def read_textgrid(text: str) -> list[Tier]:
         token = next(tokens, None)
         if token is None or token.lastgroup != kind:
             line = text.count("\n", 0, token.start() if token else len(text.rstrip())) + 1
-            raise InputError(f"{_DAMAGED}: a {kind} is missing at line {line}.")
+            raise InputError(
+                gettext(
+                    "The TextGrid is damaged or cut short: something is missing at line {line}."
+                ).format(line=line)
+            )
         return token[kind].replace('""', '"').strip()
 
     def number() -> float:
@@ -44,8 +48,10 @@ def read_textgrid(text: str) -> list[Tier]:
                     number(), take("text")
 
     if "chronological" in take("text") or take("text") != "TextGrid":
-        raise InputError("In Praat, select the TextGrid and choose Save as text file.")
+        raise InputError(gettext("In Praat, select the TextGrid and choose Save as text file."))
     tiers = list(interval_tiers())
     if next(tokens, None):
-        raise InputError(f"{_DAMAGED}: it holds more than its sizes say.")
+        raise InputError(
+            gettext("The TextGrid is damaged or cut short: it holds more than its sizes say.")
+        )
     return tiers

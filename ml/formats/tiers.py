@@ -12,6 +12,7 @@ from ml.formats.cells import is_code, labels_of_names, parse_label
 from ml.formats.rows import LABEL_ADVICE, NO_TEXT, Row, refuse_too_many, unknown_label
 from ml.segments import GENDERS, SPEECH_LABELS, Label
 from ml.timeline import covered, pieces
+from ml.translation import gettext
 
 MAX_TIERS = 200
 _MOST_CODES = 12  # a tier with more different texts is a transcript
@@ -62,7 +63,9 @@ class _Reading:
 def rows_of_tiers(tiers: list[Tier]) -> list[Row]:
     """Every tier's rows. Those of transcripts and of other coding schemes get no label."""
     if len(tiers) > MAX_TIERS:
-        raise InputError(f"The file has more tiers than the limit of {MAX_TIERS}.")
+        raise InputError(
+            gettext("The file has more tiers than the limit of {limit}.").format(limit=MAX_TIERS)
+        )
     refuse_too_many(sum(len(tier.intervals) for tier in tiers))
     named = labels_of_names([tier.name for tier in tiers])
     readings = [_read(tier, named[tier.name], len(tiers) == 1) for tier in tiers]
@@ -71,15 +74,21 @@ def rows_of_tiers(tiers: list[Tier]) -> list[Row]:
     for reading in readings:
         others = [other for other in candidates if other is not reading]
         if not candidates:
-            doubt = f"no tier holds labels or is named after one. {LABEL_ADVICE}"
+            doubt = gettext("no tier holds labels or is named after one. {advice}").format(
+                advice=LABEL_ADVICE
+            )
             rows += [replace(row, label=None, doubt=doubt) for row in reading.rows]
         elif not reading.evidence or any(_outranks(other, reading) for other in others):
             rows += [replace(row, label=None, doubt="") for row in reading.rows]
         elif reading.tier.untimed:
             name, text = reading.tier.name, reading.tier.untimed[0]
-            raise InputError(f'Tier "{name}": the label "{text[:40]}" has no times.')
+            raise InputError(
+                gettext('Tier "{name}": the label "{text}" has no times.').format(
+                    name=name, text=text[:40]
+                )
+            )
         elif doubt := next(filter(None, (_doubt(other, reading) for other in others)), ""):
-            doubt += " Remove any tier that is not about the voices."
+            doubt += " " + gettext("Remove any tier that is not about the voices.")
             rows += [replace(row, doubt=doubt) if row.label else row for row in reading.rows]
         else:
             rows += reading.rows
@@ -110,17 +119,24 @@ def _rows(tier: Tier, own: Label | None, is_coded: bool) -> Iterator[Row]:
         if start < 0 and end <= 0:
             continue  # before the sound begins
         label, doubt = parse_label(text), ""
-        source = f"Tier {tier.name}: {text or NO_TEXT}"
+        source = gettext("Tier {name}: {text}").format(name=tier.name, text=text or NO_TEXT)
         if not text and (tier.empty_is_gap or (is_coded and not own)):
             label = Label.NONE
         elif own:
             if label is None or label in SPEECH_LABELS or not is_coded:
-                source, label = f"Tier {tier.name}", own
+                source, label = gettext("Tier {name}").format(name=tier.name), own
         elif not is_coded:
-            source = f"Tier {tier.name}"
+            source = gettext("Tier {name}").format(name=tier.name)
         elif not label:
             doubt = unknown_label(text)
-        yield Row(f'Tier "{tier.name}" at {start:g} s', max(start, 0), end, source, label, doubt)
+        yield Row(
+            gettext('Tier "{name}" at {start:g} s').format(name=tier.name, start=start),
+            max(start, 0),
+            end,
+            source,
+            label,
+            doubt,
+        )
 
 
 def _outranks(other: _Reading, reading: _Reading) -> bool:
@@ -143,13 +159,17 @@ def _doubt(other: _Reading, reading: _Reading) -> str:
         return ""
     is_letters = reading.evidence == Evidence.CODES
     if other.evidence > reading.evidence and is_letters:
-        return f'this tier has only letters, where the tier "{other.tier.name}" has words.'
+        return gettext('this tier has only letters, where the tier "{name}" has words.').format(
+            name=other.tier.name
+        )
     # Two speakers' tiers overlap now and then. Tiers named female and male may do so freely.
     if other.evidence != reading.evidence or (other.is_one_label and reading.is_one_label):
         return ""
     most = 0 if is_letters and other.has_both_genders != reading.has_both_genders else 0.5
     if _opposed(other, reading) > most:
-        return f'the tier "{other.tier.name}" gives this time another gender.'
+        return gettext('the tier "{name}" gives this time another gender.').format(
+            name=other.tier.name
+        )
     return ""
 
 

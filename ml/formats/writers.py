@@ -8,6 +8,7 @@ from xml.etree.ElementTree import SubElement
 
 from ml.segments import SPEECH_LABELS, Label, Segment
 from ml.timeline import flattened
+from ml.translation import gettext
 
 
 def speech_only(segments: Sequence[Segment]) -> list[Segment]:
@@ -105,7 +106,7 @@ FORMATS = {  # by file extension
     "rttm": Format("RTTM", write_rttm),
     "TextGrid": Format("Praat TextGrid", write_textgrid),
     "eaf": Format("ELAN", write_eaf),
-    "txt": Format("Audacity labels", write_audacity),
+    "txt": Format(gettext("Audacity labels"), write_audacity),
     "srt": Format("SubRip", write_subrip),
 }
 AUTOMATIC_FORMATS = FORMATS | {"csv": Format("CSV", write_lines)}  # for what the model found

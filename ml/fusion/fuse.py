@@ -21,6 +21,7 @@ from ml.speech.frames import Frames
 from ml.speech.segmenter import Segmenter
 from ml.timeline import CODES, label_codes, pieces, spans_of
 from ml.totals import Totals
+from ml.translation import gettext
 
 # A later stage's say on the fused segments, given the original's number and the fused frames.
 Refinement = Callable[[list[Segment], int, Frames | None], list[Segment]]
@@ -132,10 +133,14 @@ def fuse(
 def _reason(track: Placed, mix: Mix, used: bool) -> str:
     if mix not in track.usable:
         silent = track.frames[mix].is_silent().all()
-        return "This centre is silent." if silent else "This centre does not carry the dialogue."
+        return (
+            gettext("This centre is silent.")
+            if silent
+            else gettext("This centre does not carry the dialogue.")
+        )
     if track.role.votes and not used:
-        return "The chosen combination leaves this channel out."
-    return f"This track is {track.role}."
+        return gettext("The chosen combination leaves this channel out.")
+    return track.role.value
 
 
 def _agreement(fused: list[Segment], own: list[Segment], within: Mask | None) -> float | None:
@@ -152,9 +157,18 @@ def _agreement(fused: list[Segment], own: list[Segment], within: Mask | None) ->
 
 
 def _doubts(rivals: dict[int, float]) -> list[str]:
-    shares = ", and ".join(f"track {index} gives {share:.1%}" for index, share in rivals.items())
-    advice = "Listen to the tracks, and choose the one that is the film."
-    return [f"The file can be read in more than one way: {shares}. {advice}"] if rivals else []
+    if not rivals:
+        return []
+    shares = " ".join(
+        gettext("Track {index} gives {share:.1%}.").format(index=index, share=share)
+        for index, share in rivals.items()
+    )
+    return [
+        gettext(
+            "The file can be read in more than one way. {shares} Listen to the tracks, and "
+            "choose the one that is the film."
+        ).format(shares=shares)
+    ]
 
 
 def _warnings(
@@ -166,7 +180,7 @@ def _warnings(
     warnings = [
         warning
         if report.channel.track == original.index
-        else f"Track {report.channel.track}: {warning}"
+        else gettext("Track {track}: {warning}").format(track=report.channel.track, warning=warning)
         for report in reports
         if report.channel.track in voting
         for warning in report.warnings
@@ -176,10 +190,21 @@ def _warnings(
         is_narrated = any(
             t.role is Role.NARRATED and t.heard.track.index == flagged for t in placed
         )
-        why = "has a narrator added" if is_narrated else "does not seem to hold the film's dialogue"
         warnings.append(
-            f"Track {original.index} is taken as the original, because track {flagged} {why}."
+            gettext(
+                "Track {original} is taken as the original, because track {flagged} has a "
+                "narrator added."
+            ).format(original=original.index, flagged=flagged)
+            if is_narrated
+            else gettext(
+                "Track {original} is taken as the original, because track {flagged} does not "
+                "seem to hold the film's dialogue."
+            ).format(original=original.index, flagged=flagged)
         )
     if (role := tagged_role(original)) and not original.is_alternative:
-        warnings.append(f"The figures come from track {original.index}, which is {role}.")
+        warnings.append(
+            gettext("The figures come from track {index}. {role}").format(
+                index=original.index, role=role
+            )
+        )
     return warnings

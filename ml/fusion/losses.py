@@ -4,6 +4,7 @@ from ml.arrays import runs
 from ml.channels import Mix
 from ml.clock import FRAME_RATE, clock_time, spoken_length
 from ml.speech.detection import TrackFrames
+from ml.translation import gettext
 
 NOTICEABLE_GAPS = 0.2  # s, in all
 LATE_START = 2.0  # s
@@ -37,28 +38,46 @@ def describe_losses(heard: TrackFrames, film_duration: float | None) -> list[str
     losses = []
     if lost := _lost_ending(heard, film_duration):
         losses.append(
-            f"The audio is cut short: it ends at {clock_time(coverage.end)} of "
-            f"{clock_time(coverage.end + lost)}, so {spoken_length(lost)} were not analysed."
+            gettext(
+                "The audio is cut short: it ends at {end} of {length}, so {lost} were not analysed."
+            ).format(
+                end=clock_time(coverage.end),
+                length=clock_time(coverage.end + lost),
+                lost=spoken_length(lost),
+            )
         )
     elif coverage.breaks_off:
         losses.append(
-            f"The file is cut short: it breaks off at {clock_time(coverage.end)}, without the "
-            "ending that its format calls for."
+            gettext(
+                "The file is cut short: it breaks off at {end}, without the ending that its "
+                "format calls for."
+            ).format(end=clock_time(coverage.end))
         )
     if coverage.start > LATE_START:
         losses.append(
-            f"The audio starts late: the first {spoken_length(coverage.start)} have none."
+            gettext("The audio starts late: the first {start} have none.").format(
+                start=spoken_length(coverage.start)
+            )
         )
     has_gaps = coverage.missing > NOTICEABLE_GAPS
-    if coverage.damaged_packets:
-        gaps = f", and {spoken_length(coverage.missing)} are missing" * has_gaps
-        if has_gaps or not lost:  # a file that is cut always ends in a broken packet
-            losses.append(
-                f"The audio is damaged: {coverage.damaged_packets} of its packets could not be "
-                f"decoded{gaps}."
-            )
+    # A file that is cut always ends in a broken packet.
+    if coverage.damaged_packets and (has_gaps or not lost):
+        losses.append(
+            gettext(
+                "The audio is damaged: {count} of its packets could not be decoded, and "
+                "{missing} are missing."
+            ).format(count=coverage.damaged_packets, missing=spoken_length(coverage.missing))
+            if has_gaps
+            else gettext(
+                "The audio is damaged: {count} of its packets could not be decoded."
+            ).format(count=coverage.damaged_packets)
+        )
     elif has_gaps:
-        losses.append(f"The audio has gaps: {spoken_length(coverage.missing)} are missing.")
+        losses.append(
+            gettext("The audio has gaps: {missing} are missing.").format(
+                missing=spoken_length(coverage.missing)
+            )
+        )
     silences = [
         (start / FRAME_RATE, stop / FRAME_RATE)
         for start, stop in runs(heard.frames[Mix.MONO].is_silent())
@@ -67,7 +86,9 @@ def describe_losses(heard: TrackFrames, film_duration: float | None) -> list[str
     silent = sum(end - start for start, end in silences)
     if silent - coverage.missing - coverage.start >= LONG_SILENCE - 1:
         losses.append(
-            f"The audio is digitally silent for {spoken_length(silent)}, first at "
-            f"{clock_time(silences[0][0])}. Any speech that belongs there is not counted."
+            gettext(
+                "The audio is digitally silent for {silent}, first at {start}. Any speech "
+                "that belongs there is not counted."
+            ).format(silent=spoken_length(silent), start=clock_time(silences[0][0]))
         )
     return losses

@@ -12,6 +12,7 @@ from ml.fusion.roles import Role, aligned, find_original, judge, ranked
 from ml.fusion.settings import FusionSettings
 from ml.speech.detection import TrackFrames
 from ml.speech.frames import Frames
+from ml.translation import gettext
 
 
 @dataclass(frozen=True)
@@ -38,7 +39,7 @@ def place(heard: Sequence[TrackFrames], settings: FusionSettings) -> list[Placed
     candidates = [track.track for track in heard]
     first = settings.original
     if first is not None and first not in by_index:
-        raise InputError(f"There is no readable audio track {first}.")
+        raise InputError(gettext("There is no readable audio track {first}.").format(first=first))
     if first is None:
         first = find_original(
             [t for t in candidates if t.index not in settings.exclude] or candidates,

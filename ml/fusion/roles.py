@@ -9,23 +9,29 @@ from itertools import combinations
 from ml.fusion.likeness import ENOUGH_SPEECH, Likeness, narration, offset, same_recording
 from ml.media.tracks import Track
 from ml.speech.frames import Frames
+from ml.translation import gettext
 
 
 class Role(StrEnum):
-    """Each value completes the sentence "This track is ..."."""
+    """What a track is, as its page says it."""
 
-    ORIGINAL = "the original"
-    DUB = "a dub: its speech lines up with the original's"
-    COMMENTARY = "marked as commentary"
-    DESCRIPTION = "marked as audio description"
-    NARRATED = "audio description: it is another track with a narrator added"
-    ALTERNATIVE = "another way to read the same sound"
-    VOICE_OVER = "a voice-over: one voice speaks for both women and men"
-    UNRELATED = "out of line with the original's speech, like commentary or audio description"
-    DUPLICATE = "a copy of another track"
-    WORDLESS = "without most of the dialogue"
-    CHOSEN = "included by choice"
-    REJECTED = "left out by choice"
+    ORIGINAL = gettext("This track is the original.")
+    DUB = gettext("This track is a dub: its speech lines up with the original's.")
+    COMMENTARY = gettext("This track is marked as commentary.")
+    DESCRIPTION = gettext("This track is marked as audio description.")
+    NARRATED = gettext(
+        "This track is audio description: it is another track with a narrator added."
+    )
+    ALTERNATIVE = gettext("This track is another way to read the same sound.")
+    VOICE_OVER = gettext("This track is a voice-over: one voice speaks for both women and men.")
+    UNRELATED = gettext(
+        "This track is out of line with the original's speech, like commentary or audio "
+        "description."
+    )
+    DUPLICATE = gettext("This track is a copy of another track.")
+    WORDLESS = gettext("This track is without most of the dialogue.")
+    CHOSEN = gettext("This track is included by choice.")
+    REJECTED = gettext("This track is left out by choice.")
 
     @property
     def votes(self) -> bool:

@@ -10,6 +10,7 @@ from ml.fusion.rover import DEFAULT_ALPHA
 from ml.media.layouts import Layout
 from ml.records import from_mapping
 from ml.timeline import Span
+from ml.translation import gettext
 
 
 class Method(StrEnum):
@@ -26,13 +27,15 @@ class Method(StrEnum):
     @property
     def description(self) -> str:
         return {
-            Method.ANCHORED: "Recommended: the original's timing, checked against the rest",
-            Method.ORIGINAL_MONO: "The original's mono mix",
-            Method.ORIGINAL_CENTRE: "The original's centre",
-            Method.ORIGINAL_BOTH: "Plain ROVER: the original's mono mix and centre",
-            Method.ALL_MONO: "Plain ROVER: every language's mono mix",
-            Method.ALL_CENTRES: "Plain ROVER: every language's centre",
-            Method.EVERYTHING: "Plain ROVER: everything",
+            Method.ANCHORED: gettext(
+                "Recommended: the original's timing, checked against the rest"
+            ),
+            Method.ORIGINAL_MONO: gettext("The original's mono mix"),
+            Method.ORIGINAL_CENTRE: gettext("The original's centre"),
+            Method.ORIGINAL_BOTH: gettext("Plain ROVER: the original's mono mix and centre"),
+            Method.ALL_MONO: gettext("Plain ROVER: every language's mono mix"),
+            Method.ALL_CENTRES: gettext("Plain ROVER: every language's centre"),
+            Method.EVERYTHING: gettext("Plain ROVER: everything"),
         }[self]
 
     @property

@@ -4,6 +4,8 @@ from collections.abc import Iterator
 from enum import StrEnum
 from itertools import chain, repeat
 
+from ml.translation import gettext
+
 
 class Layout(StrEnum):
     """All but the first two fill tracks from the channels in order."""
@@ -19,13 +21,13 @@ class Layout(StrEnum):
     @property
     def description(self) -> str:
         return {
-            Layout.AUTOMATIC: "Work it out from the file",
-            Layout.STORED: "Each stream is one track",
-            Layout.MONO: "Each channel is a track of its own",
-            Layout.STEREO: "Each pair of channels is a stereo track",
-            Layout.SURROUND: "Each six channels are a 5.1 track",
-            Layout.STEREO_SURROUND: "A stereo track, and then 5.1 tracks",
-            Layout.SURROUND_STEREO: "A 5.1 track, and then stereo tracks",
+            Layout.AUTOMATIC: gettext("Work it out from the file"),
+            Layout.STORED: gettext("Each stream is one track"),
+            Layout.MONO: gettext("Each channel is a track of its own"),
+            Layout.STEREO: gettext("Each pair of channels is a stereo track"),
+            Layout.SURROUND: gettext("Each six channels are a 5.1 track"),
+            Layout.STEREO_SURROUND: gettext("A stereo track, and then 5.1 tracks"),
+            Layout.SURROUND_STEREO: gettext("A 5.1 track, and then stereo tracks"),
         }[self]
 
     def tracks(self, count: int) -> Iterator[range]:

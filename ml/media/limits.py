@@ -1,4 +1,5 @@
 from ml.errors import InputError
+from ml.translation import gettext
 
 MAX_SECONDS = 24 * 3600
 MAX_TRACKS = 64
@@ -10,4 +11,8 @@ MEDIA_SUFFIXES = (
 
 def refuse_too_long(seconds: float) -> None:
     if seconds > MAX_SECONDS:
-        raise InputError(f"The file runs for more than the limit of {MAX_SECONDS // 3600} hours.")
+        raise InputError(
+            gettext("The file runs for more than the limit of {limit} hours.").format(
+                limit=MAX_SECONDS // 3600
+            )
+        )

@@ -4,6 +4,8 @@ import re
 from pathlib import PurePath
 from typing import NamedTuple
 
+from ml.translation import gettext
+
 _MARKED = re.compile(
     r"(?i)(?P<before>|.*?[\W_])(?P<word>cd|dvd|dis[ck]|part|pt|reel|teil)(?P<gap>[ ._-]?)"
     r"(?P<number>\d\d?)(?: ?of ?\d\d?)?(?P<after>|[\W_].*)"
@@ -11,9 +13,9 @@ _MARKED = re.compile(
 _DATED = re.compile(r"(?i).[\W_]((18|19|20)\d\d|s\d+e\d+)[\W_]")
 _DVD_PIECE = re.compile(r"(?i)(vts_\d\d)_([1-9])\.vob")
 _FULL_DVD_PIECE = 1_000_000_000  # bytes; a DVD cuts its titles at just under 1 GiB
-ONLY_A_PART = (
-    "By its name, this file is only a part of a film, so it counts as cut short. "
-    "Add the other parts to the library, and they are analysed together."
+ONLY_A_PART = gettext(
+    "By its name, this file is only a part of a film, so it counts as cut short. Add the "
+    "other parts to the library, and they are analysed together."
 )
 
 

@@ -17,6 +17,7 @@ from ml.media.container import MPEG_FORMATS, find_parts, open_part, packets_of
 from ml.media.limits import MAX_SECONDS, MAX_TRACKS, refuse_too_long
 from ml.media.mixing import speakers_of
 from ml.media.tracks import Source, Track
+from ml.translation import gettext
 
 # These state no length; the decoder guesses one from the bit rate, and may be far out.
 _GUESSED_LENGTH = {"aac", "ac3", "eac3", "dts", "truehd", "amr", "mp3"}
@@ -51,10 +52,12 @@ def probe(path: Path) -> MediaInfo:
             _meet_late_streams(container, len(max(parts, key=len)))
         streams = _in_order(container)
         if not streams:
-            raise InputError("The file has no audio track.")
+            raise InputError(gettext("The file has no audio track."))
         if len(streams) > MAX_TRACKS:
             raise InputError(
-                f"The file has {len(streams)} audio tracks; the limit is {MAX_TRACKS}."
+                gettext("The file has {count} audio tracks; the limit is {limit}.").format(
+                    count=len(streams), limit=MAX_TRACKS
+                )
             )
         estimated = max(0, container.duration or 0) / av.time_base
         if container.format.name == "matroska,webm":  # it states its end, not its length
@@ -67,7 +70,7 @@ def probe(path: Path) -> MediaInfo:
             _track(index, position, container, declared) for index, position in enumerate(streams)
         )
         if not any(track.codec for track in tracks):
-            raise InputError("The audio is in a format that MediaGender cannot decode.")
+            raise InputError(gettext("The audio is in a format that MediaGender cannot decode."))
         tags = tags_of(container.metadata)
         year = re.search(r"\b(18|19|20)\d\d", tags.get("date_released") or tags.get("date", ""))
         pictures = [

@@ -18,12 +18,12 @@ from ml.media.grouping import FILM_ORDER, Group, Grouper
 from ml.media.layouts import Layout
 from ml.media.probe import MediaInfo
 from ml.media.tracks import Track, layout_name
+from ml.translation import gettext, ngettext
 
 EXCERPTS = 24
 EXCERPT_SECONDS = 4
 MAX_SIGNALS = 64  # that are compared; their excerpts take 400 MB
 
-_NUMBERS = "no one two three four five six seven eight nine ten eleven twelve".split()  # noqa: SIM905
 _SPEAKER_WORDS = re.compile(
     r"\b([lr][st]?|[fsb][lrc]|c|lfe|left|right|cent(re|er)|front|rear|back|side|surround|sub)\b"
     r"|[\W\d]"
@@ -43,7 +43,11 @@ class Reading:
         if tracks := tuple(own for own in self.tracks if track in (None, own.index)):
             return replace(self, tracks=tracks)
         readable = ", ".join(str(own.index) for own in self.tracks)
-        raise InputError(f"There is no readable audio track {track}. The file has: {readable}.")
+        raise InputError(
+            gettext("There is no readable audio track {track}. The file has: {readable}.").format(
+                track=track, readable=readable
+            )
+        )
 
 
 def read_tracks(
@@ -161,19 +165,20 @@ def _track(streams: Sequence[Track], group: Group) -> Track:
 def _describe(streams: Sequence[Track], tracks: Sequence[Track]) -> str:
     tracks = [track for track in tracks if not track.is_alternative]
     used = {source.stream for track in tracks for source in track.sources}
-    kinds = Counter(layout_name(track.speakers) or "unreadable" for track in tracks)
-    *others, last = (_counted(count, f"{kind} track") for kind, count in kinds.items())
-    made = f"{', '.join(others)} and {last}" if others else last
-    text = f"{_counted(len(used), 'stream').capitalize()} {_was(len(used))} read as {made}."
+    kinds = Counter(layout_name(track.speakers) or gettext("unreadable") for track in tracks)
+    made = ", ".join(
+        ngettext("{count} {kind} track", "{count} {kind} tracks", count).format(
+            count=count, kind=kind
+        )
+        for kind, count in kinds.items()
+    )
+    text = ngettext(
+        "The file's sound was read as {made}.",
+        "The file's {count} streams of sound were read as {made}.",
+        len(used),
+    ).format(made=made, count=len(used))
     if spare := len(streams) - len(used):
-        text += f" {_counted(spare, 'silent stream').capitalize()} {_was(spare)} left out."
+        text += " " + ngettext(
+            "{count} silent stream was left out.", "{count} silent streams were left out.", spare
+        ).format(count=spare)
     return text
-
-
-def _counted(count: int, thing: str) -> str:
-    number = _NUMBERS[count] if count < len(_NUMBERS) else count
-    return f"{number} {thing}{'' if count == 1 else 's'}"
-
-
-def _was(count: int) -> str:
-    return "was" if count == 1 else "were"

@@ -7,6 +7,7 @@ from typing import Any, NamedTuple
 from ml.channels import Channel, Mix
 from ml.media.mixing import has_centre
 from ml.records import from_mapping
+from ml.translation import gettext
 
 
 class Source(NamedTuple):
@@ -66,8 +67,10 @@ class Track:
         if first.signal is None or last.signal is None or first.stream != last.stream:
             return name
         if first == last:
-            return f"{name}, channel {first.signal + 1}"
-        return f"{name}, channels {first.signal + 1} to {last.signal + 1}"
+            return gettext("{name}, channel {number}").format(name=name, number=first.signal + 1)
+        return gettext("{name}, channels {first} to {last}").format(
+            name=name, first=first.signal + 1, last=last.signal + 1
+        )
 
     @property
     def signals(self) -> tuple[Source, ...]:
@@ -92,4 +95,5 @@ def layout_name(speakers: tuple[str, ...] | list[str]) -> str:
     count = len(speakers)
     if "LFE" in speakers:
         return f"{count - 1}.1"
-    return {0: "", 1: "mono", 2: "stereo", 5: "5.0"}.get(count, f"{count}-channel")
+    names = {0: "", 1: gettext("mono"), 2: gettext("stereo"), 5: "5.0"}
+    return names.get(count, gettext("{count}-channel").format(count=count))

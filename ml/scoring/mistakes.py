@@ -20,9 +20,9 @@ def mistakes(
     genders = [CODES[label] for label in GENDERS]
     gendered = np.isin(truth, genders) & np.isin(answer, [*genders, CODES[Label.CHILD]])
     kinds = {
-        "Missed": spoken & ~found,
-        "Invented": found & ~spoken,
-        "Confused": gendered & (truth != answer),
+        "missed": spoken & ~found,
+        "invented": found & ~spoken,
+        "confused": gendered & (truth != answer),
     }
     edges = np.column_stack([middles - lengths / 2, middles + lengths / 2])
     return {

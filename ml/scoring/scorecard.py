@@ -15,6 +15,7 @@ from ml.scoring.roc import Roc
 from ml.segments import SPEECH_LABELS, Label, Segment
 from ml.speech.frames import Frames
 from ml.timeline import CODES, Span, covered, label_codes
+from ml.translation import gettext
 
 DEFAULT_COLLAR = 0.3
 _ROCS = ("speech", "gender_where_found", "gender_where_spoken")
@@ -96,38 +97,48 @@ class Measure(NamedTuple):
     read: Callable[[Scorecard], float | None]
 
 
-SPEECH = "Speech detection, frame level (Hebbar et al., table 1)"
-GENDER = "Gender, frame level, missed speech left out (Hebbar et al., table 3)"
-CUES = "Subtitle level, a missed cue counted as wrong (Kumar et al., tables 2 to 4)"
-TIME = "Speaking time"
+SPEECH = gettext("Speech detection, frame level (Hebbar et al., table 1)")
+GENDER = gettext("Gender, frame level, missed speech left out (Hebbar et al., table 3)")
+CUES = gettext("Subtitle level, a missed cue counted as wrong (Kumar et al., tables 2 to 4)")
+TIME = gettext("Speaking time")
 PROTOCOLS = (TIME, SPEECH, GENDER, CUES)
 
 MEASURES = {
     "identification_error": Measure(
-        TIME, "Identification error", lambda s: s.collared.identification_error
+        TIME, gettext("Identification error"), lambda s: s.collared.identification_error
     ),
     "female_missed": Measure(
-        TIME, "Women's speech missed", lambda s: s.collared.missed(Label.FEMALE)
+        TIME, gettext("Women's speech missed"), lambda s: s.collared.missed(Label.FEMALE)
     ),
-    "male_missed": Measure(TIME, "Men's speech missed", lambda s: s.collared.missed(Label.MALE)),
-    "share_error": Measure(TIME, "Error in the women's share", lambda s: s.whole.share_error),
-    "vad_accuracy": Measure(SPEECH, "Accuracy", lambda s: s.whole.accuracy),
-    "vad_precision": Measure(SPEECH, "Precision", lambda s: s.whole.precision),
-    "vad_recall": Measure(SPEECH, "Recall", lambda s: s.whole.speech_recall),
+    "male_missed": Measure(
+        TIME, gettext("Men's speech missed"), lambda s: s.collared.missed(Label.MALE)
+    ),
+    "share_error": Measure(
+        TIME, gettext("Error in the women's share"), lambda s: s.whole.share_error
+    ),
+    "vad_accuracy": Measure(SPEECH, gettext("Accuracy"), lambda s: s.whole.accuracy),
+    "vad_precision": Measure(SPEECH, gettext("Precision"), lambda s: s.whole.precision),
+    "vad_recall": Measure(SPEECH, gettext("Recall"), lambda s: s.whole.speech_recall),
     "vad_f1": Measure(SPEECH, "F1", lambda s: s.whole.f1),
     "vad_equal_error_rate": Measure(
-        SPEECH, "Equal error rate", lambda s: s.speech.equal_error_rate
+        SPEECH, gettext("Equal error rate"), lambda s: s.speech.equal_error_rate
     ),
-    "miss_rate": Measure(SPEECH, "Miss rate", lambda s: s.whole.miss_rate),
-    "false_alarm_rate": Measure(SPEECH, "False alarm rate", lambda s: s.whole.false_alarm_rate),
-    "gender_uwa": Measure(GENDER, "UWA, own speech detection", lambda s: s.whole.uwa_where_found),
-    "gender_auc": Measure(GENDER, "Area under ROC, own", lambda s: s.gender_where_found.area),
+    "miss_rate": Measure(SPEECH, gettext("Miss rate"), lambda s: s.whole.miss_rate),
+    "false_alarm_rate": Measure(
+        SPEECH, gettext("False alarm rate"), lambda s: s.whole.false_alarm_rate
+    ),
+    "gender_uwa": Measure(
+        GENDER, gettext("UWA, own speech detection"), lambda s: s.whole.uwa_where_found
+    ),
+    "gender_auc": Measure(
+        GENDER, gettext("Area under ROC, own"), lambda s: s.gender_where_found.area
+    ),
     "gender_uwa_oracle": Measure(
-        GENDER, "UWA, reference's speech", lambda s: s.gender_where_spoken.uwa
+        GENDER, gettext("UWA, reference's speech"), lambda s: s.gender_where_spoken.uwa
     ),
     "gender_auc_oracle": Measure(
-        GENDER, "Area under ROC, reference's", lambda s: s.gender_where_spoken.area
+        GENDER, gettext("Area under ROC, reference's"), lambda s: s.gender_where_spoken.area
     ),
-    "cue_uwa": Measure(CUES, "UWA", lambda s: s.cues.uwa),
-    "cues_missed": Measure(CUES, "Cues missed", lambda s: s.cues.missed),
+    "cue_uwa": Measure(CUES, gettext("UWA"), lambda s: s.cues.uwa),
+    "cues_missed": Measure(CUES, gettext("Cues missed"), lambda s: s.cues.missed),
 }

@@ -57,7 +57,7 @@ LOOKING = """
     /films/1/listen/ /results/1/tracks/1/1.wav
     /checks/ /checks/1/ /studies/1.zip /systems/ /systems/1/ /films/1/systems/ /queue/1/
     /films/1/corrections/ /films/1/characters/ /films/1/characters/1/ /films/1/conversations/
-    /films/1/bechdel/ /films/1/still/1 /series/1/ /series/1/report
+    /films/1/bechdel/ /films/1/still/1 /series/1/ /series/1/report /words.js
 """
 OWN_ACCOUNT = "/password/ /tokens/"
 ASKING_FOR_SCORES = " /evaluation/ /films/1/evaluation/"

@@ -14,11 +14,13 @@ from analysis.models import Annotation, AnnotationSet, Assignment, Movie, User
 
 class AssignForm(forms.ModelForm):
     annotator = forms.ModelChoiceField(
-        User.objects.filter(role__gte=User.Role.ANNOTATOR, is_active=True)
+        User.objects.filter(role__gte=User.Role.ANNOTATOR, is_active=True),
+        label=gettext_lazy("Annotator"),
     )
     films = forms.ModelMultipleChoiceField(
         Movie.objects.all(),
         widget=AutocompleteSelectMultiple(Assignment._meta.get_field("movie"), admin.site),
+        label=gettext_lazy("Films"),
         help_text=gettext_lazy("Type part of a title. You can choose several."),
     )
 
@@ -57,19 +59,21 @@ class AssignmentAdmin(admin.ModelAdmin):
             done=Subquery(rows.annotate(count=Count("pk", Q(pending=False))).values("count")),
         )
 
-    @admin.display(ordering="movie__title")
+    @admin.display(description=gettext_lazy("Film"), ordering="movie__title")
     def film(self, assignment: Assignment) -> str:
         address = reverse("film-labels", args=[assignment.movie_id])
         return format_html('<a href="{}">{}</a>', address, assignment.movie)
 
+    @admin.display(description=gettext_lazy("Progress"))
     def progress(self, assignment: Any) -> str:
         if not assignment.latest:
-            return "Not started"
+            return gettext("Not started")
         return format_html(
-            '<a href="{}">{} of {} rows done</a>. {}.',
+            '<a href="{}">{}</a>. {}.',
             reverse("labels", args=[assignment.latest]),
-            assignment.done or 0,
-            assignment.row_count or 0,
+            gettext("{done} of {count} rows done").format(
+                done=assignment.done or 0, count=assignment.row_count or 0
+            ),
             AnnotationSet.State(assignment.state).label,
         )
 

@@ -49,7 +49,7 @@ class EditAdmin(ReadOnlyAdmin):
             with transaction.atomic():
                 reverted = [editing.revert(edit, user) for edit in edits.order_by("-pk")]
         except editing.ConflictError as error:
-            advice = "Revert later changes to the same rows too."
+            advice = gettext("Revert later changes to the same rows too.")
             self.message_user(request, f"{error} {advice}", messages.ERROR)
         except InputError as error:
             self.message_user(

@@ -72,7 +72,7 @@ class AnnotationAdmin(admin.ModelAdmin):
     list_filter = ["label", "pending"]
     list_per_page = 50
     search_fields = ["text"]
-    search_help_text = "Words of a row, or the title of its film."
+    search_help_text = gettext_lazy("Words of a row, or the title of its film.")
     show_full_result_count = False
     show_facets = admin.ShowFacets.NEVER
     sortable_by = ()
@@ -108,9 +108,11 @@ class AnnotationAdmin(admin.ModelAdmin):
     def belongs_to(self, row: Annotation) -> str:
         return f"{row.set.movie}: {row.set}"
 
+    @admin.display(description=gettext_lazy("Words"))
     def words(self, row: Annotation) -> str:
         return Truncator(row.text).chars(120)
 
+    @admin.display(description=gettext_lazy("Listen"))
     def listen(self, row: Annotation) -> str:
         source = reverse("film-preview", args=[row.set.movie_id])
         player = '<audio controls preload="none" src="{}#t={},{}"></audio>'
@@ -162,9 +164,8 @@ class AnnotationAdmin(admin.ModelAdmin):
         editing.swap(labels, before, after, signed_in(request))
         if labels.state == AnnotationSet.State.CHANGED:
             news = format_html(
-                'Version {} of <a href="{}">{}</a> stays in use until this change is approved.',
-                labels.version,
-                labels.get_absolute_url(),
-                labels,
+                gettext("Version {number} of {labels} stays in use until this change is approved."),
+                number=labels.version,
+                labels=format_html('<a href="{}">{}</a>', labels.get_absolute_url(), labels),
             )
             self.message_user(request, news, messages.WARNING)

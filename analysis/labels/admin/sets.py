@@ -47,9 +47,9 @@ class AnnotationSetAdmin(admin.ModelAdmin):
     def get_deleted_objects(self, objs: Any, request: HttpRequest) -> Any:
         """Django would list every annotation, and balk at the read-only history."""
         counts = {
-            "sets": len(objs),
-            "approved versions": LabelVersion.objects.filter(set__in=objs).count(),
-            "annotations": Annotation.objects.filter(set__in=objs).count(),
+            gettext("sets of labels"): len(objs),
+            gettext("approved versions"): LabelVersion.objects.filter(set__in=objs).count(),
+            gettext("rows of labels"): Annotation.objects.filter(set__in=objs).count(),
         }
         return [str(labels) for labels in objs], counts, set(), []
 
@@ -57,7 +57,10 @@ class AnnotationSetAdmin(admin.ModelAdmin):
         obj.save(update_fields=["name", "source", "author"])
         user, span, times_from = signed_in(request), obj.span, obj.times_from
         if {"span_start", "span_end"} & set(form.changed_data):
-            editing.swap(obj, [], [], user, "Span is now {:.2f}–{:.2f}".format(*span), span)
+            summary = gettext("Span is now {start:.2f}–{end:.2f}").format(
+                start=span[0], end=span[1]
+            )
+            editing.swap(obj, [], [], user, summary, span)
         if "times_from" in form.changed_data:
             editing.set_times_from(obj, times_from, user)
 
@@ -70,13 +73,14 @@ class AnnotationSetAdmin(admin.ModelAdmin):
         own = f"?set__id__exact={labels.pk}"
         scores = reverse("film-evaluation", args=[labels.movie_id]) + f"?reference={labels.pk}"
         return _links(
-            ("Page", labels.get_absolute_url()),
-            ("Workbench", reverse("workbench", args=[labels.pk])),
-            ("Rows", reverse("admin:analysis_annotation_changelist") + own),
-            ("History", reverse("admin:analysis_edit_changelist") + own),
-            *([("Scores", scores)] if labels.state != AnnotationSet.State.DRAFT else []),
+            (gettext("Page"), labels.get_absolute_url()),
+            (gettext("Workbench"), reverse("workbench", args=[labels.pk])),
+            (gettext("Rows"), reverse("admin:analysis_annotation_changelist") + own),
+            (gettext("History"), reverse("admin:analysis_edit_changelist") + own),
+            *([(gettext("Scores"), scores)] if labels.state != AnnotationSet.State.DRAFT else []),
         )
 
+    @admin.display(description=gettext_lazy("Export"))
     def export(self, labels: AnnotationSet) -> str:
         return _links(
             *((f.title, reverse("labels-export", args=[labels.pk, e])) for e, f in FORMATS.items())
@@ -88,39 +92,51 @@ class AnnotationSetAdmin(admin.ModelAdmin):
             try:
                 number = approving.approve(labels, signed_in(request)).number
             except InputError as error:
-                self._tell(request, labels, f"was not approved. {error}", messages.ERROR)
+                news = gettext("{labels} of {film} was not approved. {error}")
+                self._tell(request, labels, news, messages.ERROR, error=error)
                 continue
-            self.log_change(request, labels, f"Approved version {number}.")
+            self.log_change(
+                request, labels, gettext("Approved version {number}.").format(number=number)
+            )
             if labels.is_reference:
-                self._tell(
-                    request, labels, f"is approved as version {number}, and is the reference."
+                news = gettext(
+                    "{labels} of {film} is approved as version {number}, and is the reference."
                 )
+                self._tell(request, labels, news, number=number)
             else:
-                news = (
-                    f"is approved as version {number}, but is not the film's reference. "
-                    "You can make it so on its page."
+                news = gettext(
+                    "{labels} of {film} is approved as version {number}, but is not the "
+                    "film's reference. You can make it so on its page."
                 )
-                self._tell(request, labels, news, messages.WARNING)
+                self._tell(request, labels, news, messages.WARNING, number=number)
 
     @admin.action(description=gettext_lazy("Return to draft"), permissions=["change"])
     def return_to_draft(self, request: HttpRequest, sets: QuerySet[AnnotationSet]) -> None:
         approved = list(sets.exclude(state=AnnotationSet.State.DRAFT))
         for labels in approved:
             if labels.is_reference:
-                news = "was the film's reference, so the film now has none."
+                news = gettext(
+                    "{labels} of {film} was the film's reference, so the film now has none."
+                )
                 self._tell(request, labels, news, messages.WARNING)
             approving.withdraw(labels)
-            self.log_change(request, labels, "Returned to draft.")
+            self.log_change(request, labels, gettext("Returned to draft."))
         self.message_user(
             request, gettext("Sets returned to draft: {count}.").format(count=len(approved))
         )
 
     def _tell(
-        self, request: HttpRequest, labels: AnnotationSet, news: str, level: int = messages.INFO
+        self,
+        request: HttpRequest,
+        labels: AnnotationSet,
+        news: str,
+        level: int = messages.INFO,
+        **facts: object,
     ) -> None:
-        address = labels.get_absolute_url()
-        sentence = format_html('<a href="{}">{}</a> of {} {}', address, labels, labels.movie, news)
-        self.message_user(request, sentence, level)
+        link = _links((labels.name, labels.get_absolute_url()))
+        self.message_user(
+            request, format_html(news, labels=link, film=labels.movie, **facts), level
+        )
 
 
 def _links(*links: tuple[str, str]) -> str:

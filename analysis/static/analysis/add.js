@@ -32,7 +32,7 @@ function add(file) {
   const row = rowFor(file, fingerprint);
   if (row.matches(".busy")) return;
   row.className = "card busy";
-  row.querySelector(".status").textContent = "Waiting";
+  row.querySelector(".status").textContent = gettext("Waiting");
   queue = queue.then(() => send(file, fingerprint, row));
 }
 
@@ -43,7 +43,7 @@ async function send(file, fingerprint, row) {
   const report = (sent) => {
     if (sent === null) {
       since = null;
-      status.textContent = "The connection is lost. Trying again…";
+      status.textContent = gettext("The connection is lost. Trying again…");
       return;
     }
     since ??= { time: performance.now(), sent };
@@ -56,7 +56,7 @@ async function send(file, fingerprint, row) {
     const duplicate = response.getResponseHeader("Film-Was-Duplicate") === "true";
     bar.value = file.size;
     link.href = response.getResponseHeader("Film-Location");
-    status.textContent = duplicate ? "This file is already in the library. " : "";
+    status.textContent = duplicate ? `${gettext("This file is already in the library.")} ` : "";
     const target = status.appendChild(document.createElement("span"));
     htmx.ajax("GET", `${link.pathname}outcome/`, { source: target, target, swap: "outerHTML" });
     link.hidden = false;
@@ -71,7 +71,8 @@ async function send(file, fingerprint, row) {
 
 function timeLeft(seconds) {
   if (!Number.isFinite(seconds)) return "";
-  return seconds < 90 ? `, ${Math.ceil(seconds)} s left` : `, about ${Math.round(seconds / 60)} min left`;
+  if (seconds < 90) return `, ${interpolate(gettext("%s s left"), [Math.ceil(seconds)])}`;
+  return `, ${interpolate(gettext("about %s min left"), [Math.round(seconds / 60)])}`;
 }
 
 [...list.children].forEach(adopt);

@@ -2,7 +2,12 @@
 
 import { onTimeChange, playFrom } from "./player.js";
 
-const NAMES = { female: "Woman", male: "Man", none: "No speech found", other: "Not dialogue" };
+const NAMES = {
+  female: gettext("Woman"),
+  male: gettext("Man"),
+  none: gettext("No speech found"),
+  other: gettext("Not dialogue"),
+};
 const list = document.getElementById("cues");
 const rows = JSON.parse(document.getElementById("cue-rows").textContent);
 

@@ -35,5 +35,5 @@ function nameTheMark(canvas, place) {
   const style = getComputedStyle(canvas);
   pen.fillStyle = style.getPropertyValue("--ink");
   pen.font = `600 13px ${style.fontFamily}`;
-  pen.fillText("◀ Who speaks here?", place * canvas.clientWidth + 3, 14);
+  pen.fillText(gettext("◀ Who speaks here?"), place * canvas.clientWidth + 3, 14);
 }

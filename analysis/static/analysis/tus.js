@@ -52,7 +52,7 @@ export class TusUpload {
   // XMLHttpRequest, since fetch reports no upload progress.
   #request(method, url, headers = {}, body = null, onSent = () => {}) {
     return new Promise((resolve, reject) => {
-      if (this.removed && method !== "DELETE") return reject(new Refusal("Removed."));
+      if (this.removed && method !== "DELETE") return reject(new Refusal(gettext("Removed.")));
       const request = (this.current = new XMLHttpRequest());
       request.open(method, url);
       const all = { "Tus-Resumable": "1.0.0", "X-CSRFToken": this.csrf, ...headers };
@@ -70,14 +70,14 @@ async function readChunk(file, offset) {
   try {
     return new Blob([await file.slice(offset, offset + CHUNK_BYTES).arrayBuffer()]);
   } catch {
-    throw new Refusal("The file cannot be read. It may be a folder, or have been moved or changed.");
+    throw new Refusal(gettext("The file cannot be read. It may be a folder, or have been moved or changed."));
   }
 }
 
 function failure(response) {
   if ([409, 423, 502, 503, 504].includes(response.status)) return new Error("Try again.");
   const explained = response.getResponseHeader("Content-Type")?.startsWith("text/plain");
-  const fallback = `The server refused it (${response.status}). Reload the page and add the file again.`;
+  const fallback = interpolate(gettext("The server refused it (%s). Reload the page and add the file again."), [response.status]);
   return new Refusal((explained && response.responseText) || fallback);
 }
 

@@ -9,14 +9,20 @@ const CONTEXT = 0.5; // s heard before and after a row
 const NUDGE = 0.05; // s
 const SHORTEST = 0.05; // s
 const KEYS = { f: "female", m: "male", b: "both", c: "child", n: "none", s: "ignore" };
-const NAMES = { female: "Woman", male: "Man", both: "Both", child: "Child", none: "No speech", ignore: "Skipped" };
-const KEPT = "Your changes are kept in this browser, and will be saved";
+const NAMES = {
+  female: gettext("Woman"),
+  male: gettext("Man"),
+  both: gettext("Both"),
+  child: gettext("Child"),
+  none: gettext("No speech"),
+  ignore: gettext("Skipped"),
+};
 const TROUBLES = {
-  offline: `The server cannot be reached. ${KEPT} when it can.`,
-  failing: `The server has a fault. ${KEPT} when it works again.`,
-  signedOut: `You have been signed out. ${KEPT} when you sign in again.`,
-  forbidden: `Your account may no longer edit labels. ${KEPT} if it gets that role back.`,
-  deleted: "This set of labels has been deleted, so nothing more can be saved.",
+  offline: gettext("The server cannot be reached. Your changes are kept in this browser, and will be saved when it can."),
+  failing: gettext("The server has a fault. Your changes are kept in this browser, and will be saved when it works again."),
+  signedOut: gettext("You have been signed out. Your changes are kept in this browser, and will be saved when you sign in again."),
+  forbidden: gettext("Your account may no longer edit labels. Your changes are kept in this browser, and will be saved if it gets that role back."),
+  deleted: gettext("This set of labels has been deleted, so nothing more can be saved."),
 };
 
 const part = (id) => document.getElementById(id);
@@ -32,7 +38,8 @@ const rows = new Rows(JSON.parse(part("stored").textContent), {
   user: Number(dataset.user),
   onState: showState,
   onRefused: (reason, [row]) => {
-    part("refusals").append(Object.assign(document.createElement("li"), { textContent: `At ${clock(row.start)}: ${reason}` }));
+    const textContent = interpolate(gettext("At %(time)s: %(reason)s"), { time: clock(row.start), reason }, true);
+    part("refusals").append(Object.assign(document.createElement("li"), { textContent }));
     part("refused").hidden = false;
     if (!isAtEnd) select(nearest(current));
     showProgress();
@@ -48,7 +55,8 @@ let isAtEnd = false; // past the last row, where a stray key must change nothing
 function showState(state) {
   const isLost = !part("refused").hidden;
   const trouble = TROUBLES[state];
-  const textContent = trouble ? "Not saved" : state === "saving" ? "Saving…" : isLost ? "Not all saved" : "Saved";
+  const whenIdle = isLost ? gettext("Not all saved") : gettext("Saved");
+  const textContent = trouble ? gettext("Not saved") : state === "saving" ? gettext("Saving…") : whenIdle;
   Object.assign(part("saved"), { textContent, className: `badge ${trouble || isLost ? "failed" : "done"}` });
   part("saved").dataset.state = state;
   part("trouble").hidden = !trouble;
@@ -77,7 +85,8 @@ function upcoming() {
 
 function showProgress() {
   const left = rows.all.filter(({ pending }) => pending).length;
-  part("progress").textContent = left ? `${left} of ${rows.all.length} to do` : `All ${rows.all.length} rows are labelled`;
+  const words = left ? gettext("%(left)s of %(count)s to do") : gettext("All %(count)s rows are labelled");
+  part("progress").textContent = interpolate(words, { left, count: rows.all.length }, true);
 }
 
 function select(row, atEnd = false) {
@@ -86,9 +95,10 @@ function select(row, atEnd = false) {
   showProgress();
   waveform.show(row, rows.all.filter((other) => other !== row));
   if (!row) return;
-  part("position").textContent = `Row ${rows.all.indexOf(row) + 1} at ${clock(row.start)}, ${(row.end - row.start).toFixed(2)} s`;
+  const place = { number: rows.all.indexOf(row) + 1, time: clock(row.start), seconds: (row.end - row.start).toFixed(2) };
+  part("position").textContent = interpolate(gettext("Row %(number)s at %(time)s, %(seconds)s s"), place, true);
   part("words").textContent = row.text;
-  part("label").textContent = row.pending ? "Not labelled yet" : (NAMES[row.label] ?? row.label);
+  part("label").textContent = row.pending ? gettext("Not labelled yet") : (NAMES[row.label] ?? row.label);
   part("label").className = `badge ${row.label}`;
 }
 
@@ -135,7 +145,7 @@ function add() {
   const end = rounded(Math.min(start + 1, duration));
   // A gap inside the span means no speech, so the time that the span gains is marked as skipped.
   const gaps = [[end, rows.span[0]], [rows.span[1], start]].filter(([from, to]) => from < to);
-  const skipped = gaps.map((gap) => toRow([...gap, "ignore", 1, "Nobody has labelled this time.", false]));
+  const skipped = gaps.map((gap) => toRow([...gap, "ignore", 1, gettext("Nobody has labelled this time."), false]));
   replace([], [toRow([start, end, "ignore", 1, "", true]), ...skipped]);
 }
 
