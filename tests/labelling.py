@@ -74,7 +74,7 @@ def cells_of(page, title):
     """The cell of each output under a column's title."""
     return {
         row.output.name + (f" beside {row.output.beside}" if row.output.beside else ""): cell
-        for _, measures, rows in page.context["tables"]
+        for *_, measures, rows in page.context["tables"]
         for row, cells in rows
         for measure, cell in zip(measures, cells, strict=True)
         if measure.title == title

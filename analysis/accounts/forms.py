@@ -1,13 +1,24 @@
 from typing import Any
 
 from django import forms
-from django.contrib.auth.forms import SetPasswordForm, UserCreationForm, UsernameField
+from django.contrib.auth.forms import (
+    AuthenticationForm,
+    PasswordChangeForm,
+    SetPasswordForm,
+    UserCreationForm,
+    UsernameField,
+)
 from django.utils.translation import gettext, gettext_lazy
 
 from analysis.models import User
 from analysis.pages.stale_forms import RefusesStale
 
 PASSWORD_HELP = gettext_lazy("At least 8 characters, and not a common password.")
+
+
+class SignInForm(AuthenticationForm):
+    def __init__(self, *args: Any, **kwargs: Any) -> None:
+        super().__init__(*args, **kwargs, label_suffix="")
 
 
 class FirstAccountForm(UserCreationForm):
@@ -17,7 +28,7 @@ class FirstAccountForm(UserCreationForm):
         help_texts = {"username": ""}
 
     def __init__(self, *args: Any, **kwargs: Any) -> None:
-        super().__init__(*args, **kwargs)
+        super().__init__(*args, **kwargs, label_suffix="")
         self.instance.role = User.Role.ADMINISTRATOR
         self.fields["username"].widget.attrs["autocomplete"] = "username"
         self.fields["password1"].help_text = PASSWORD_HELP
@@ -26,9 +37,13 @@ class FirstAccountForm(UserCreationForm):
 
 class ChoosePasswordForm(SetPasswordForm):
     def __init__(self, *args: Any, **kwargs: Any) -> None:
-        super().__init__(*args, **kwargs)
+        super().__init__(*args, **kwargs, label_suffix="")
         self.fields["new_password1"].help_text = PASSWORD_HELP
         self.fields["new_password2"].help_text = ""
+
+
+class ChangePasswordForm(ChoosePasswordForm, PasswordChangeForm):
+    pass
 
 
 class InvitationForm(forms.ModelForm):

@@ -19,7 +19,13 @@ from django.utils.crypto import constant_time_compare
 from django.utils.translation import gettext, gettext_lazy
 
 from analysis.accounts.first_account import setup_path
-from analysis.accounts.forms import ChoosePasswordForm, FirstAccountForm, TokenForm
+from analysis.accounts.forms import (
+    ChangePasswordForm,
+    ChoosePasswordForm,
+    FirstAccountForm,
+    SignInForm,
+    TokenForm,
+)
 from analysis.accounts.people import revoke
 from analysis.models import Token, User
 from analysis.pages.access import VIEWER, allow
@@ -30,6 +36,7 @@ BACKEND = "django.contrib.auth.backends.ModelBackend"
 
 class Login(LoginView):
     template_name = "accounts/login.html"
+    form_class = SignInForm
     redirect_authenticated_user = True
 
     def get_context_data(self, **kwargs: Any) -> dict[str, Any]:
@@ -38,9 +45,10 @@ class Login(LoginView):
 
 class ChangePassword(SuccessMessageMixin, PasswordChangeView):
     template_name = "accounts/password.html"
+    form_class = ChangePasswordForm
     success_url = reverse_lazy("library")
     success_message = gettext_lazy(
-        "Your password is changed. Any API tokens that you had have ended."
+        "Your password is changed. Any API tokens that you had no longer work."
     )
 
 
@@ -67,7 +75,10 @@ class ChoosePassword(PasswordResetConfirmView):
 def first_account(request: HttpRequest, token: str) -> HttpResponse:
     expected = setup_path()
     if expected is None:
-        messages.info(request, gettext("That link has been used: the first account exists."))
+        messages.info(
+            request,
+            gettext("That link has been used already. Sign in with the account that was made."),
+        )
         return redirect("login")
     if not constant_time_compare(request.path, expected):
         raise Http404

@@ -118,7 +118,9 @@ def rows_over_films(evaluations: Sequence[Evaluation]) -> list[Row]:
             else:
                 row.scores.append(_score(evaluation, output))
                 row.ours.append(result_of(evaluation, beside=output))
-    return sorted(rows.values(), key=lambda row: (row.output.is_tool, row.output.name != RESULT))
+    return sorted(
+        rows.values(), key=lambda row: (row.output.is_tool, row.output.name != str(RESULT))
+    )
 
 
 def result_of(evaluation: Evaluation, beside: Scored | None = None) -> FilmScore | None:

@@ -17,7 +17,9 @@ class Analysis(models.Model):
     )
     created = models.DateTimeField(gettext_lazy("created"), auto_now_add=True)
     system = models.CharField(gettext_lazy("system"), max_length=60)
-    for_comparison = models.BooleanField(default=False, help_text="It leaves the film's figure.")
+    for_comparison = models.BooleanField(
+        default=False, help_text="It does not change the film's figure."
+    )
 
     segmenter = models.JSONField(default=dict)
     versions = models.JSONField(default=dict)

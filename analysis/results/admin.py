@@ -1,7 +1,9 @@
 from django.contrib import admin
+from django.utils.translation import gettext_lazy
 
 from analysis.models import Analysis, Result
 from analysis.pages.read_only_admin import ReadOnlyAdmin
+from analysis.templatetags.figures import percent
 
 
 @admin.register(Analysis)
@@ -13,6 +15,14 @@ class AnalysisAdmin(ReadOnlyAdmin):
 
 @admin.register(Result)
 class ResultAdmin(ReadOnlyAdmin):
-    list_display = ["id", "analysis__movie", "female_share", "cut_short", "created"]
+    list_display = ["id", "film", "share", "cut_short", "created"]
     list_select_related = ["analysis__movie"]
     search_fields = ["analysis__movie__title"]
+
+    @admin.display(description=gettext_lazy("Film"), ordering="analysis__movie__title")
+    def film(self, result: Result) -> str:
+        return str(result.analysis.movie)
+
+    @admin.display(description=gettext_lazy("Automatic share"), ordering="female_share")
+    def share(self, result: Result) -> str:
+        return percent(result.female_share)

@@ -174,7 +174,7 @@ def _describe(streams: Sequence[Track], tracks: Sequence[Track]) -> str:
     )
     text = ngettext(
         "The file's sound was read as {made}.",
-        "The file's {count} streams of sound were read as {made}.",
+        "The file's {count} streams were read as {made}.",
         len(used),
     ).format(made=made, count=len(used))
     if spare := len(streams) - len(used):

@@ -171,7 +171,7 @@ def test_small_voices_fold_into_one_row(browser_client, film):
     url = f"/films/{film.pk}/characters/"
     folded, unfolded = (soup(browser_client.get(url + query)) for query in ("", "?small=1"))
     hidden = len(exported()) - len(folded.select("[data-row]"))
-    assert f"{hidden} small voices" in folded.select_one("#small").text
+    assert f"{hidden} voices that speak little" in folded.select_one("#small").text
     assert len(unfolded.select("[data-row]")) == len(exported())
 
 

@@ -141,7 +141,7 @@ def test_collections_flags_and_comparing(browser_client, films):
 
 def test_excluded_spans_leave_every_figure(browser_client, film, run_jobs):
     url = f"/films/{film.pk}/exclude/"
-    assert "not a span" in browser_client.post(url, {"spans": "0:50 - end"}).text
+    assert "not a start and an end" in browser_client.post(url, {"spans": "0:50 - end"}).text
     browser_client.post(url, {"spans": "0:00 - 0:04.8\n\n7.5 to END"})
     run_jobs()
     result = Movie.objects.get().result

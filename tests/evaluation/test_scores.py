@@ -100,7 +100,7 @@ def test_a_trained_system_is_not_pooled_on_what_it_learnt(
     Analysis.objects.update(system="Ours")
     assert "was trained on this film" in film_scores().text
     page = scores_page(browser_client, "/evaluation/")
-    assert (cells_of(page, ERROR)[RESULT].value, "Without 1 that" in page.text) == (None, True)
+    assert (cells_of(page, ERROR)[RESULT].value, "1 film that it was" in page.text) == (None, True)
 
 
 def test_over_films_time_is_pooled_and_films_are_averaged(browser_client):

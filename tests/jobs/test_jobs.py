@@ -106,7 +106,7 @@ def test_pages_say_when_no_worker_is_running(browser_client, user):
     url = add_sample(user).get_absolute_url()
     assert "No worker is running" in browser_client.get(url).text
     assert browser_client.get("/health").status_code == 503
-    assert "None for: analyses, short" in browser_client.get("/status/").text
+    assert "No worker takes these queues: analyses, short" in browser_client.get("/status/").text
 
 
 def test_a_new_kind_shows_on_the_queue_and_can_be_cancelled_and_retried(

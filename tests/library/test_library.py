@@ -59,7 +59,7 @@ def test_bulk_actions_say_what_happened_and_keep_the_filter(post):
     chosen = {"chosen": [own.pk for own in films], "query": "sort=title"}
     films.pop().delete()
     page = post("/bulk/", **chosen, action="uncollect", name="Noir")
-    assert "Nothing was changed. 2 films did not have that." in page.text
+    assert "Nothing was changed. 2 films needed no change." in page.text
     assert "1 film had been deleted already" in page.text
     assert page.redirect_chain == [("/?sort=title", 302)]
     assert "Type a name" in post("/bulk/", **chosen, action="series", name="").text

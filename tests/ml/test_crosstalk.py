@@ -35,7 +35,7 @@ def faint(sound):
 )
 def test_crosstalk_changes_no_figure(name, streams, tmp_path, sample_result):
     result, clean = analyse(write(tmp_path / name, *streams()), voices=False), sample_result
-    assert "read as two" in result.reading
+    assert "read as 2" in result.reading
     assert result.totals.female_share == pytest.approx(clean.totals.female_share, abs=0.015)
     ours, theirs = (sum(s.end - s.start for s in own.segments) for own in (result, clean))
     assert ours == pytest.approx(theirs, abs=0.8)

@@ -56,9 +56,9 @@ def test_the_two_protocols_treat_missed_speech_differently():
     assert (figures["cue_uwa"], figures["cues_missed"]) == (0.75, 1 / 3)
     assert (figures["identification_error"], figures["female_missed"]) == (3 / 8, 0.5)
     assert mistakes(reference, output, (0, 10), 0.3) == {
-        "Missed": [(2, 4)],
-        "Invented": [],
-        "Confused": [(9, 10)],
+        "missed": [(2, 4)],
+        "invented": [],
+        "confused": [(9, 10)],
     }
 
 

@@ -148,7 +148,7 @@ def test_one_track_on_request(tmp_path):
     film = film_of(tmp_path, scene(), TrackToWrite(commentary(), flags=("comment",)))
     result = analyse(film, track=1)
     assert result.totals.female_share == 1
-    assert result.warnings == ["The figures come from track 1, which is marked as commentary."]
+    assert result.warnings == ["The figures come from track 1. This track is marked as commentary."]
     with pytest.raises(InputError, match=r"no readable audio track 2\. The file has: 0, 1"):
         analyse(film, track=2)
 

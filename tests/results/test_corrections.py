@@ -99,7 +99,7 @@ def test_excluded_speech_is_not_called_missing(browser_client, film, run_jobs):
     browser_client.post(url, {"spans": "0.1 - end"})
     run_jobs()
     for path in ("/", film.get_absolute_url(), f"/films/{film.pk}/report"):
-        assert "No speech outside the excluded spans" in browser_client.get(path).text
+        assert "No speech outside the parts that are left out" in browser_client.get(path).text
 
 
 def test_analysing_without_media_says_why_and_starts_when_it_is_back(

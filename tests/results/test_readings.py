@@ -62,7 +62,7 @@ def late_first_stream(folder):
 @pytest.mark.parametrize(
     ("make", "sentence"),
     [
-        (master, "Six streams were read as one 5.1 track."),
+        (master, "The file's 6 streams were read as 1 5.1 track."),
         (
             lambda f: write_film(
                 f / "f.mxf", [pcm([scene(), scene(), men(), men()])], "mpeg2video"
@@ -106,7 +106,7 @@ def test_a_manager_overrules_the_reading_and_takes_that_back(upload, post, tmp_p
     film = upload(master(tmp_path))
     first = film.result
     film, _ = post(film, "tracks", FORM | {"layout": Layout.STORED, "original": 0})
-    assert film.result.reading.startswith("Six streams were read as six mono tracks.")
+    assert film.result.reading.startswith("The file's 6 streams were read as 6 mono tracks.")
     assert film.result.settings["original"] is None  # that track is not among the new ones
     assert not film.has_preview
     assert [str(v.track) for v in first.verdicts.all()] == ["Track 0: 5.1"] * 2
@@ -194,10 +194,10 @@ def test_the_rest_of_a_sampled_dub_is_analysed_when_asked_for(
     assert "Track 0 mono" in page
     assert "Track 1 mono" not in page
     assert "Plain ROVER: everything" not in page
-    assert "Analyse every channel whole" in page
+    assert "Analyse every track in full" in page
 
     post(film, "every-channel")
     page = scores()
     assert "Track 1 mono" in page
     assert "Plain ROVER: everything" in page
-    assert "Analyse every channel whole" not in page
+    assert "Analyse every track in full" not in page

@@ -143,7 +143,7 @@ class Site:
     def create_account(self, page: Page) -> None:
         page.goto(self.setup_link)
         page.get_by_label("Username").fill("ada")
-        page.get_by_label("Password:", exact=True).fill(PASSWORD)
+        page.get_by_label("Password", exact=True).fill(PASSWORD)
         page.get_by_label("Password confirmation").fill(PASSWORD)
         page.get_by_role("button", name="Create account").click()
         page.wait_for_url(self.url + "/")

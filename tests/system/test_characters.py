@@ -81,6 +81,6 @@ def test_spans_are_dragged_out_and_a_line_is_fixed_without_media(page, film):
     left, right = ({"x": box["width"] * part, "y": 20} for part in (0.25, 0.5))
     area.drag_to(area, source_position=left, target_position=right, steps=5, force=True)
     page.get_by_role("button", name="Apply").click()
-    expect(page.locator("#timeline .shapelayer").get_by_text("Excluded")).to_be_visible()
+    expect(page.locator("#timeline .shapelayer").get_by_text("Left out")).to_be_visible()
     (span,) = Movie.objects.get().result.settings["excluded_spans"]
     assert span == pytest.approx([10, 20], abs=0.2)
