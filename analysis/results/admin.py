@@ -3,7 +3,6 @@ from django.utils.translation import gettext_lazy
 
 from analysis.models import Analysis, Result
 from analysis.pages.read_only_admin import ReadOnlyAdmin
-from analysis.templatetags.figures import percent
 
 
 @admin.register(Analysis)
@@ -24,5 +23,5 @@ class ResultAdmin(ReadOnlyAdmin):
         return str(result.analysis.movie)
 
     @admin.display(description=gettext_lazy("Automatic share"), ordering="female_share")
-    def share(self, result: Result) -> str:
-        return percent(result.female_share)
+    def share(self, result: Result) -> str | None:
+        return None if result.female_share is None else f"{result.female_share:.1%}"

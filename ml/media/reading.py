@@ -167,7 +167,7 @@ def _describe(streams: Sequence[Track], tracks: Sequence[Track]) -> str:
     used = {source.stream for track in tracks for source in track.sources}
     kinds = Counter(layout_name(track.speakers) or gettext("unreadable") for track in tracks)
     made = ", ".join(
-        ngettext("{count} {kind} track", "{count} {kind} tracks", count).format(
+        ngettext("one track ({kind})", "{count} tracks ({kind})", count).format(
             count=count, kind=kind
         )
         for kind, count in kinds.items()

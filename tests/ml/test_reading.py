@@ -71,7 +71,7 @@ def layouts(path):
 def test_a_stream_for_each_loudspeaker_is_one_track(name, tmp_path, as_the_scene):
     result = analyse(write(tmp_path / name, *map(pcm, [*loudspeakers(), SILENCE, SILENCE])))
     assert summary(result)["reading"] == (
-        "The file's 6 streams were read as 1 5.1 track. 2 silent streams were left out."
+        "The file's 6 streams were read as one track (5.1). 2 silent streams were left out."
     )
     assert [str(c.channel) for c in result.channels] == ["track 0 mono", "track 0 centre"]
     assert (result.totals.female_share, result.warnings) == (as_the_scene, [])
@@ -80,7 +80,7 @@ def test_a_stream_for_each_loudspeaker_is_one_track(name, tmp_path, as_the_scene
 @pytest.mark.parametrize("order", [(0, 1, 2, 3, 4), (0, 2, 1, 3, 4)], ids=["usual", "film"])
 def test_five_unlabelled_streams_are_one_track(order, tmp_path, as_the_scene):
     result = analyse(write(tmp_path / "master.mxf", *(pcm(without_bass()[n]) for n in order)))
-    assert result.reading == "The file's 5 streams were read as 1 5.0 track."
+    assert result.reading == "The file's 5 streams were read as one track (5.0)."
     assert [channel.used for channel in result.channels] == [True, True]
     assert (result.totals.female_share, result.warnings) == (as_the_scene, [])
 
@@ -133,7 +133,7 @@ def test_two_programmes_in_one_stream_are_two_tracks(name, codec, copies, tmp_pa
     result = analyse(write(tmp_path / name, TrackToWrite(signals, codec, 48_000)))
     kind = "mono" if copies == 1 else "stereo"
     assert result.reading == (
-        f"The file's sound was read as 2 {kind} tracks. Track 0 is the one measured."
+        f"The file's sound was read as 2 tracks ({kind}). Track 0 is the one measured."
     )
     assert result.totals.female_share == as_the_scene
 
@@ -225,7 +225,7 @@ def test_a_discs_streams_are_in_the_order_of_their_ids(start, tmp_path, as_the_s
 def test_two_readings_with_different_shares_are_put_to_the_user(tmp_path, as_the_scene):
     film = write(tmp_path / "film.wav", pcm([described(), scene()]))
     result = analyse(film)
-    assert result.reading == "The file's sound was read as 1 stereo track."
+    assert result.reading == "The file's sound was read as one track (stereo)."
     assert len(summary(result)["channels"]) == 1
     assert result.rivals == [2]
     assert "track 2 gives" in result.warnings[0]
@@ -237,7 +237,7 @@ def test_two_readings_with_different_shares_are_put_to_the_user(tmp_path, as_the
 def test_a_person_can_overrule_the_reading(tmp_path):
     film = write(tmp_path / "film.wav", pcm([scene(), men()]))
     result = analyse(film, settings=FusionSettings(layout=Layout.STORED))
-    assert result.reading == "The file's sound was read as 1 stereo track."
+    assert result.reading == "The file's sound was read as one track (stereo)."
     film = write(tmp_path / "film.mov", *map(pcm, [scene()] * 9))
     reading = find_tracks(film, layout=Layout.STEREO_SURROUND)
     assert [len(track.speakers) for track in reading.tracks] == [2, 6, 1]

@@ -62,7 +62,7 @@ def late_first_stream(folder):
 @pytest.mark.parametrize(
     ("make", "sentence"),
     [
-        (master, "The file's 6 streams were read as 1 5.1 track."),
+        (master, "The file's 6 streams were read as one track (5.1)."),
         (
             lambda f: write_film(
                 f / "f.mxf", [pcm([scene(), scene(), men(), men()])], "mpeg2video"
@@ -106,7 +106,7 @@ def test_a_manager_overrules_the_reading_and_takes_that_back(upload, post, tmp_p
     film = upload(master(tmp_path))
     first = film.result
     film, _ = post(film, "tracks", FORM | {"layout": Layout.STORED, "original": 0})
-    assert film.result.reading.startswith("The file's 6 streams were read as 6 mono tracks.")
+    assert film.result.reading.startswith("The file's 6 streams were read as 6 tracks (mono).")
     assert film.result.settings["original"] is None  # that track is not among the new ones
     assert not film.has_preview
     assert [str(v.track) for v in first.verdicts.all()] == ["Track 0: 5.1"] * 2
