@@ -17,11 +17,11 @@ from ml.media.container import MPEG_FORMATS, open_part, packets_of
 from ml.media.crosstalk import LeakFilter
 from ml.media.embedded import EmbeddedSubtitles
 from ml.media.endings import breaks_off
+from ml.media.jumps import shows_jump
 from ml.media.mixing import Mixer
 from ml.media.probe import MediaInfo, clock_origin, probe
 from ml.media.streams import Coverage, FileClock, StreamDecoder, Tap, signal_tap
 from ml.media.tracks import Source, Track
-from ml.media.transport import shows_jump
 from ml.timeline import Span, union
 
 LONGEST_WAIT = 60  # s by which one of a track's streams may lag before it counts as silent
@@ -48,8 +48,8 @@ class Decoder:
         self._subtitles = subtitles
         self._tracks = {track.index: track for track in tracks}
         self._clock = FileClock(0, info.declared_duration, info.container in MPEG_FORMATS)
-        if info.container == "mpegts":
-            self._clock.shows_jump = partial(shows_jump, path)
+        if self._clock.may_jump:
+            self._clock.shows_jump = partial(shows_jump, path, info.container)
         # By stream: what each of its taps gives, a finished channel or a signal to assemble.
         self._taps: dict[int, dict[Channel | Source, Tap]] = defaultdict(dict)
         self._assemblers: list[_Assembler] = []
@@ -89,7 +89,8 @@ class Decoder:
                     yield from self._read_part(part, main)
         is_broken = breaks_off(self._path, self._info.container)
         for stream, decoder in self._streams.items():
-            yield from self._deliver(stream, decoder.finish())
+            decoder.finish()
+            yield from self._deliver(stream)
             decoder.coverage.breaks_off = is_broken
             decoder.coverage.joins = max(decoder.coverage.joins, len(parts) - 1)
         for assembler in self._assemblers:
@@ -123,7 +124,10 @@ class Decoder:
             if (stream := audio.get(packet.stream_index)) is not None:
                 if self._clock.may_jump and packet.pos is not None:
                     self._clock.position = part.start + packet.pos
-                yield from self._deliver(stream, self._streams[stream].add(packet))
+                decoder = self._streams[stream]
+                decoder.add(packet)
+                if decoder.blocks:
+                    yield from self._deliver(stream)
             elif subtitles:
                 subtitles.add(packet)
 
@@ -137,9 +141,10 @@ class Decoder:
             return None
         return union(span for index in users for span in self._spans[index])
 
-    def _deliver(self, stream: int, blocks: Iterable[list[Floats]]) -> Iterator[Block]:
-        for block in blocks:
-            for outlet, samples in zip(self._taps[stream], block, strict=True):
+    def _deliver(self, stream: int) -> Iterator[Block]:
+        blocks = self._streams[stream].blocks
+        while blocks:
+            for outlet, samples in zip(self._taps[stream], blocks.popleft(), strict=True):
                 if isinstance(outlet, Channel):
                     yield outlet, samples
                     continue

@@ -94,10 +94,9 @@ def _read_on(
         position = packet.pos or position
         with suppress(av.FFmpegError):
             for frame in packet.decode():
-                if index not in runs or not runs[index][1].fits(frame):
+                if index not in runs or not runs[index][1].takes(frame):
                     taps = [signal_tap(sources[row].signal or 0) for row in rows[index]]
                     runs[index] = frame.time or 0, Run(frame, taps)
-                runs[index][1].write(frame)
         lengths = [runs[index][1].seconds if index in runs else 0 for index in rows]
         if min(lengths) >= seconds or max(lengths) > seconds + INTERLEAVING:
             break

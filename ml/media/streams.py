@@ -1,7 +1,8 @@
 """Decodes one audio stream to 16 kHz, on the film's own clock."""
 
 from bisect import bisect
-from collections.abc import Callable, Iterator, Sequence
+from collections import deque
+from collections.abc import Callable, Sequence
 from contextlib import suppress
 from dataclasses import dataclass
 
@@ -23,6 +24,8 @@ LONGEST_UNDECLARED_GAP = 600  # s; bounds a gap where no declared length does
 LONGEST_DROPOUT = 10  # s of lost reception, which leaves no bytes; FFmpeg draws the same line
 WARM_UP = 0.3  # s; a decoder's first frames after a seek or a skip are wrong
 INTERLEAVING = 2.0  # s by which a file may store one stream ahead of another
+
+_SILENCE = np.broadcast_to(np.float32(0), BLOCK_SECONDS * SAMPLE_RATE)  # takes no memory
 
 # From a stream's signals (speakers, samples) and its speakers' names to one signal.
 Tap = Callable[[Floats, tuple[str, ...]], Floats]
@@ -54,7 +57,7 @@ class FileClock:
 
 
 class StreamDecoder:
-    """Gives blocks that hold a signal for each tap. Gaps come as silence.
+    """Turns packets into blocks that hold a signal for each tap. Gaps come as silence.
 
     So does most of what lies outside `spans`, which are in order and apart.
     """
@@ -64,6 +67,7 @@ class StreamDecoder:
     ) -> None:
         self._edges = None if spans is None else [edge for span in spans for edge in span]
         self.coverage = Coverage()
+        self.blocks: deque[list[Floats]] = deque()  # for the caller to take
         self._taps = taps
         self._clock = clock
         self._origin = clock.origin
@@ -72,13 +76,13 @@ class StreamDecoder:
         self._suspect: av.AudioFrame | None = None
         self._written = 0  # samples given out for each tap
 
-    def add(self, packet: av.Packet) -> Iterator[list[Floats]]:
+    def add(self, packet: av.Packet) -> None:
         if self._edges is not None and (end := self._end_if_unwanted(packet, self._edges)):
             if self._run:
-                yield from self._end_run()
+                self._end_run()
             self._advance(end)
-            if to_samples(end) - self._written > BLOCK_SECONDS * SAMPLE_RATE:
-                yield from self._silence()
+            if end - self._written / SAMPLE_RATE > BLOCK_SECONDS:
+                self._fill_with_silence()
             return
         try:
             frames = packet.decode()
@@ -90,16 +94,16 @@ class StreamDecoder:
             # not shift the rest of the film.
             if suspect := self._suspect:
                 self._suspect = None
-                yield from self._settle(suspect, frame)
-            if abs(self._lead(frame)) > JITTER:
-                self._suspect = frame
+                self._settle(suspect, frame)
+            if -JITTER <= self._lead(frame) <= JITTER:
+                self._append(frame)
             else:
-                yield from self._append(frame)
+                self._suspect = frame
 
-    def finish(self) -> Iterator[list[Floats]]:
+    def finish(self) -> None:
         if self._suspect:
-            yield from self._append(self._suspect)
-        yield from self._end_run() if self._run else self._silence()
+            self._append(self._suspect)
+        self._catch_up()
 
     def _end_if_unwanted(self, packet: av.Packet, edges: list[float]) -> float | None:
         """A packet that is out of step is always decoded, so that jumps are dealt with once."""
@@ -124,7 +128,7 @@ class StreamDecoder:
         time = frame.time
         return 0.0 if time is None else time - self._origin - self.coverage.end
 
-    def _settle(self, suspect: av.AudioFrame, following: av.AudioFrame) -> Iterator[list[Floats]]:
+    def _settle(self, suspect: av.AudioFrame, following: av.AudioFrame) -> None:
         lead = self._lead(suspect)
         if abs(self._lead(following) - suspect.samples / suspect.rate - lead) <= JITTER:
             overlap = LONGEST_MPEG_OVERLAP if self._clock.may_jump else LONGEST_OVERLAP
@@ -137,8 +141,8 @@ class StreamDecoder:
                 gap = behind if self._clock.may_jump and behind > INTERLEAVING else 0
                 self._origin += lead - gap
             if gap:
-                yield from self._skip(gap)
-        yield from self._append(suspect)
+                self._skip(gap)
+        self._append(suspect)
 
     def _is_gap(self, lead: float) -> bool:
         """Any other step is a jump of the clock, in which no time passes."""
@@ -159,64 +163,74 @@ class StreamDecoder:
         seconds_by_bytes = (clock.position - self._position) * end / self._position
         return max(LONGEST_DROPOUT, 3 * seconds_by_bytes, clock.reached - end + 0.5)
 
-    def _skip(self, seconds: float) -> Iterator[list[Floats]]:
-        yield from self._end_run()
+    def _skip(self, seconds: float) -> None:
+        self._end_run()
         if self.coverage.end == 0:
             self.coverage.start = seconds
         else:
             self.coverage.missing += seconds
         self.coverage.end += seconds
-        yield from self._silence()
+        self._fill_with_silence()
 
-    def _silence(self) -> Iterator[list[Floats]]:
+    def _fill_with_silence(self) -> None:
         while (wanted := to_samples(self.coverage.end) - self._written) > 0:
-            silence = np.zeros(min(wanted, BLOCK_SECONDS * SAMPLE_RATE), np.float32)
-            yield self._counted([silence] * len(self._taps))
+            self._give([_SILENCE[:wanted]] * len(self._taps))
 
-    def _append(self, frame: av.AudioFrame) -> Iterator[list[Floats]]:
-        if self._run is None or not self._run.fits(frame):
-            yield from self._end_run() if self._run else self._silence()
+    def _append(self, frame: av.AudioFrame) -> None:
+        if not (self._run and self._run.takes(frame)):
+            self._catch_up()
             self._run = Run(frame, self._taps)
         self._advance(self.coverage.end + frame.samples / frame.rate)
-        self._run.write(frame)
         if self._run.seconds >= BLOCK_SECONDS:
-            yield self._counted(self._run.drain(last=False))
+            self._give(self._run.drain(last=False))
 
     def _advance(self, end: float) -> None:
         self.coverage.end = end
-        self._position = self._clock.position
-        self._clock.reached = max(self._clock.reached, end)
+        clock = self._clock
+        self._position = clock.position
+        if end > clock.reached:
+            clock.reached = end
 
-    def _end_run(self) -> Iterator[list[Floats]]:
+    def _catch_up(self) -> None:
         if self._run:
-            yield self._counted(self._run.drain(last=True))
+            self._end_run()
+        else:
+            self._fill_with_silence()
+
+    def _end_run(self) -> None:
+        if self._run:
+            self._give(self._run.drain(last=True))
         self._run = None
 
-    def _counted(self, block: list[Floats]) -> list[Floats]:
+    def _give(self, block: list[Floats]) -> None:
         refuse_too_long(self.coverage.end)
         self._written += len(block[0])
-        return block
+        self.blocks.append(block)
 
 
 class Run:
     """Unbroken audio of one rate and layout. Frames are tiny, so they are mixed in blocks."""
 
     def __init__(self, first: av.AudioFrame, taps: Sequence[Tap]) -> None:
-        self._shape = _shape_of(first)
+        self._rate = first.rate
         self._buffer = av.AudioFifo()
         self._speakers = speakers_of(first.layout)
         self._outlets = [(tap, soxr.ResampleStream(first.rate, SAMPLE_RATE, 1)) for tap in taps]
+        self.takes(first)
 
     @property
     def seconds(self) -> float:
-        return self._buffer.samples / self._shape[0]
+        return self._buffer.samples / self._rate
 
-    def fits(self, frame: av.AudioFrame) -> bool:
-        return _shape_of(frame) == self._shape
-
-    def write(self, frame: av.AudioFrame) -> None:
-        frame.pts = None  # the clock is not the buffer's to keep
-        self._buffer.write(frame)
+    def takes(self, frame: av.AudioFrame) -> bool:
+        """Adds the frame, unless its rate, layout or sample format begins another run."""
+        time, frame.pts = frame.pts, None  # the clock is not the buffer's to keep
+        try:
+            self._buffer.write(frame)
+        except ValueError:
+            frame.pts = time
+            return False
+        return True
 
     def drain(self, last: bool) -> list[Floats]:
         block = self._buffer.read()
@@ -230,10 +244,6 @@ class Run:
 def signal_tap(number: int) -> Tap:
     """Where a broadcast falls back to fewer signals, the last one stands in."""
     return lambda signals, speakers: signals[min(number, len(signals) - 1)]
-
-
-def _shape_of(frame: av.AudioFrame) -> tuple[int, int, str]:
-    return frame.rate, frame.layout.nb_channels, frame.format.name
 
 
 def _as_floats(frame: av.AudioFrame) -> Floats:

@@ -319,10 +319,50 @@ def test_lost_reception_keeps_its_time(seed, video, tmp_path):
     assert (missing, length) == (pytest.approx(seconds, abs=0.8), pytest.approx(40, abs=0.15))
 
 
-def test_sound_that_pauses_while_the_picture_runs_on_keeps_its_time(tmp_path):
+@pytest.mark.parametrize("container", ["mpegts", "dvd"])
+def test_sound_that_pauses_while_the_picture_runs_on_keeps_its_time(container, tmp_path):
     track = TrackToWrite(scene(), "mp2", 48_000, gap=(16, 20))
-    film = write_film(tmp_path / "air.ts", [track], "mpeg2video")
+    film = write_film(tmp_path / "film", [track], "mpeg2video", container)
     assert missing_and_length(film) == pytest.approx((4, 40), abs=0.15)
+
+
+@pytest.mark.parametrize("video", ["", "mpeg2video"])
+@pytest.mark.parametrize(("container", "codec"), [("vob", "ac3"), ("mpeg", "mp2")])
+@pytest.mark.parametrize("step", [-6, 1.5, 4, 9, 40])
+def test_a_discs_clock_may_jump_by_any_time(step, container, codec, video, tmp_path):
+    film, cut = tmp_path / "disc.vob", to_samples(20.5)
+    with film.open("wb") as file:
+        for sound, clock in ((scene()[:cut], 100), (scene()[cut:], 120.5 + step)):
+            track, options = TrackToWrite(sound, codec, 48_000), {"output_ts_offset": str(clock)}
+            part = write_film(tmp_path / "part", [track], video, container, **options)
+            file.write(part.read_bytes())
+    assert missing_and_length(film) == pytest.approx((0, 40), abs=0.15)
+
+
+@pytest.mark.parametrize("is_left_blank", [True, False])
+@pytest.mark.parametrize("seed", range(4))
+def test_a_discs_unreadable_sectors_keep_their_time(seed, is_left_blank, tmp_path):
+    track = TrackToWrite(scene(), "ac3", 48_000, bit_rate=448_000)
+    whole = write_film(tmp_path / "whole", [track], "mpeg2video", "dvd").read_bytes()
+    sectors = np.frombuffer(whole, np.uint8).reshape(-1, 2048).copy()
+    rng = np.random.default_rng(seed)
+    start, seconds = rng.uniform(5, 25), rng.uniform(1, 8)
+    lost = slice(*(round(time / 40 * len(sectors)) for time in (start, start + seconds)))
+    sectors[lost] = 0
+    film = tmp_path / "disc.vob"
+    film.write_bytes((sectors if is_left_blank else np.delete(sectors, lost, axis=0)).tobytes())
+    missing, length = missing_and_length(film)
+    assert (missing, length) == (pytest.approx(seconds, abs=0.8), pytest.approx(40, abs=0.15))
+
+
+def test_loudspeakers_may_change_their_names_midway(tmp_path):
+    parts = [
+        TrackToWrite(np.stack([scene()[: to_samples(3)]] * 4), "ac3", 48_000, layout=layout)
+        for layout in ("quad(side)", "4.0")
+    ]
+    film = tmp_path / "air.ts"
+    film.write_bytes(b"".join(write(tmp_path / "part.ts", part).read_bytes() for part in parts))
+    assert missing_and_length(film) == pytest.approx((0, 6), abs=0.15)
 
 
 @pytest.mark.parametrize("seed", range(12))
