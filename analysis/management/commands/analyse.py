@@ -5,9 +5,9 @@ from collections import Counter
 from pathlib import Path
 from typing import Any
 
+import django
 from django.core.management import BaseCommand, CommandError, call_command
 
-from analysis.results.systems import system_named
 from ml.errors import InputError
 from ml.formats.summary import summary
 from ml.formats.writers import speech_only, write_lines
@@ -104,8 +104,12 @@ class Command(BaseCommand):
 def _system(name: str) -> System:
     if name.endswith(".safetensors"):
         return from_file(Path(name))
-    if name not in SYSTEMS:  # only then is a database needed
-        call_command("migrate", verbosity=0)
+    if name in SYSTEMS:
+        return SYSTEMS[name]
+    django.setup()  # only a trained system needs the site and its database
+    from analysis.results.systems import system_named
+
+    call_command("migrate", verbosity=0)
     return system_named(name)
 
 
