@@ -19,6 +19,7 @@ from ml.formats.film_columns import (
     slot_of,
 )
 from ml.formats.grid import Line, is_workbook, read_grid, split_workbook
+from ml.formats.serial_dates import has_serials, says_date, spelt_out
 from ml.translation import gettext
 from ml.words import article_first, fold, value_key
 
@@ -224,6 +225,8 @@ def _columns(cells: dict[str, list[str]], known: Known, is_export: bool) -> list
 
 def _kind(name: str, cells: Sequence[str], known: Known, is_export: bool) -> str:
     if not (stored := known.fields.get(value_key(name))):
+        if says_date(name) and has_serials(cells):
+            cells = list(map(spelt_out, cells))
         return guess_kind(name, cells).value if cells else IGNORE
     # So far no film had two. If one has "Mann, Michael", a person has let that stand.
     may_grow = stored.kind == Kind.CHOICE and all(len(split_values(v)) < 2 for v in stored.values)
@@ -249,6 +252,10 @@ def _fault(columns: list[Column]) -> str:
 
 
 def _reader(column: Column, cells: list[str], known: Known, mark: str) -> Callable[[str], Any]:
+    is_dated = column.reading == "year" and says_date(column.name)
+    if (is_dated or kind_of(column.reading) == Kind.DATE) and has_serials(cells):
+        read = _reader(column, list(map(spelt_out, cells)), known, mark)
+        return lambda text: read(spelt_out(text))
     if column.reading in DETAILS:
         return detail_reader(column.reading, known.names)
     stored = known.fields.get(value_key(column.name))

@@ -40,6 +40,24 @@ def test_sheets_as_people_save_them(text, encoding):
     assert only_row(text.encode(encoding)) == AMELIE
 
 
+@pytest.mark.parametrize(
+    ("heading", "cells", "values"),
+    [
+        ("Broadcast date", ["43831", "36526.75"], ["2020-01-01", "2000-01-01"]),
+        ("Sendedatum", ["43831", "25.04.2001"], ["2020-01-01", "2001-04-25"]),
+        ("Date", ["43831", "2019"], ["43831", "2019"]),
+        ("Admissions", ["43831", "36526"], ["43831", "36526"]),
+        ("Gross to date", ["43831", "36526"], ["43831", "36526"]),
+        ("Premiere viewers", ["43831", "36526"], ["43831", "36526"]),
+        ("Release date", ["43831", "36525"], [2020, 1999]),
+        ("Year", ["19955", "19966"], [None, None]),
+    ],
+)
+def test_excels_day_numbers_are_dates_only_in_a_column_of_dates(heading, cells, values):
+    rows = read_film_sheet(f"Title,{heading}\nUp,{cells[0]}\nHeat,{cells[1]}".encode()).rows
+    assert [row.fields.get(heading, [row.details.get("year")])[0] for row in rows] == values
+
+
 def test_accents_in_either_unicode_form_are_one_spelling():
     assert only_row("Title,Country\nUp,Se\u0301ne\u0301gal".encode())[1] == {"Country": ["Sénégal"]}
 
