@@ -16,6 +16,7 @@ from ml.speech.detection import find_tracks
 from ml.training.conversations import Line, adults, dialogue, soundscape
 from ml.training.corpus import Recording
 from ml.training.effects import gain, reverberate
+from ml.training.scenes import faded
 from tests.support.media_files import TrackToWrite, write_film
 
 LENGTH = to_samples(60)
@@ -30,6 +31,7 @@ class Stems:
     dub: Floats  # other voices at the same times
     other: Floats  # an unrelated programme's voices
     narrator: Floats  # in the pauses
+    interjections: Floats  # a listener's words and short phrases, over the women's lines
     beds: Sequence[Floats]  # music and effects, unrelated to each other
 
 
@@ -81,8 +83,19 @@ def _stems(pools: list[list[Recording]], beds: Sequence[Floats], rng: Generator)
         dub=talk([0, 1] * 15, 0.01)[1] * _near(voices),
         other=talk([1] * 30, 2)[1],
         narrator=talk([1] * 30, 0.01)[1] * ~_near(voices),
+        interjections=_interjections(lines[::2], voices[~is_woman & _near(voices)]),
         beds=beds,
     )
+
+
+def _interjections(lines: Sequence[Line], words: Floats) -> Floats:
+    """0.7 s in every two, which is more than even a lively telephone call has."""
+    sound, size = np.zeros(LENGTH, np.float32), to_samples(0.7)
+    times = [t for line in lines for t in np.arange(line.start + 0.5, line.end - 0.5, 2)]
+    starts = [start for start in map(to_samples, times) if start + size <= LENGTH]
+    for start, word in zip(starts, np.resize(words, (len(starts), size)), strict=True):
+        sound[start : start + size] = faded(word)
+    return sound
 
 
 def _near(voice: Floats) -> Mask:
@@ -101,6 +114,7 @@ def _packings(s: Stems, rng: Generator) -> Iterator[tuple[str, str, Sequence[Seq
         "a panned voice": [voices + left, 0.25 * voices + right],
         "voices panned apart": [s.women + 0.3 * s.men + left, s.men + 0.3 * s.women + right],
         "a voice on each side": [s.women + left, s.men + right],
+        "a call, with a speaker on each side": [s.women, s.men + s.interjections],
         "one voice on one side only": [voices + left, s.men + right],
         "out of phase": [voices + left, -voices - right],
         "spaced microphones": [reverberate(film, rng), np.roll(reverberate(film, rng), 50)],
@@ -116,6 +130,8 @@ def _packings(s: Stems, rng: Generator) -> Iterator[tuple[str, str, Sequence[Seq
     stereo, dubbed = [voices + left, voices + right], [s.dub + left, s.dub + right]
     described = [side + s.narrator for side in stereo]
     yield "Two pairs in a stream: a dub", "stereo stereo", [stereo + dubbed]
+    unrelated = [s.other + back, s.other + rear]
+    yield "Two pairs in a stream: another programme", "stereo stereo", [stereo + unrelated]
     yield "Two pairs in a stream: description", "stereo stereo", [described + stereo]
     yield "Four streams: a dub", "stereo stereo", [[side] for side in stereo + dubbed]
     six = [left, right, voices + 0.3 * bed, silence, 0.4 * back, 0.4 * rear]
@@ -128,7 +144,7 @@ def _packings(s: Stems, rng: Generator) -> Iterator[tuple[str, str, Sequence[Seq
         ("5.0, with dialogue in all fronts", spread[:3] + spread[4:], "5.0"),
         ("5.1 and a dub in stereo", six + dubbed, "5.1 stereo"),
         ("a dub in stereo and 5.1", dubbed + six, "stereo 5.1"),
-        ("three stereo pairs", [*stereo, *dubbed, s.other + back, s.other + rear], "stereo " * 3),
+        ("three stereo pairs", stereo + dubbed + unrelated, "stereo " * 3),
     ):
         yield f"One stream: {name}", expected, [signals]
         yield f"Mono streams: {name}", expected, [[side] for side in [*signals, silence, silence]]

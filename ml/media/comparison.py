@@ -10,7 +10,7 @@ from functools import cached_property
 
 import numpy as np
 
-from ml.arrays import Floats, Mask, correlations, moving_sum
+from ml.arrays import Floats, Mask, close_gaps, correlations, drop_runs, moving_sum
 from ml.clock import FRAME_RATE
 from ml.media.spectra import HOP, from_spectra, to_spectra
 
@@ -20,6 +20,7 @@ SpeechFinder = Callable[[Floats], Mask]
 LOUDER = 4.0  # times the other's power, for a sound to be a signal's own
 OWN_SHARE = 0.1  # of an excerpt's power at some moment; less is not worth the model's time
 ENOUGH = FRAME_RATE  # frames; less speech proves nothing
+PHRASE = FRAME_RATE  # frames; a listener's "yes" or an early start is shorter
 FIRST_LOOK = 2  # excerpts of each signal
 _SPEECH_BINS = slice(8, 320)  # 100 Hz to 4 kHz
 
@@ -28,8 +29,9 @@ class Relation(Enum):
     SAME = auto()  # any speech in both is the same speech
     ADDS = auto()  # one has the other's speech, and more
     TURNS = auto()  # they take turns: a microphone for each speaker, or a narrator alone
-    OVERLAPS = auto()  # they sometimes speak at once
-    CLASHES = auto()  # they speak at once as often as strangers would, or more
+    OVERLAPS = auto()  # they sometimes speak at once, as people in a lively conversation do
+    TALKS_OVER = auto()  # for whole phrases, though less often than strangers would
+    CLASHES = auto()  # for whole phrases as often as strangers would, or far more often, as dubs do
 
 
 class Signal:
@@ -74,8 +76,13 @@ def compare(one: Signal, other: Signal) -> Relation:
         return Relation.SAME  # in a room's echo, two microphones get different tones of one voice
     by_chance = own[0].sum() * own[1].mean()
     is_mostly_own = at_once > 0.3 * (one.speech & other.speech).sum()
-    if at_once >= 2 * ENOUGH and at_once > 0.6 * by_chance and is_mostly_own:
-        return Relation.CLASHES
+    # Chance is a rough guide in a minute or two of sound. But people who hear each other give way.
+    at_length = drop_runs(close_gaps(own[0] & own[1], FRAME_RATE // 5), PHRASE).sum() > at_once / 4
+    if at_once >= 2 * ENOUGH and is_mostly_own:
+        if at_once > (0.6 if at_length else 1.5) * by_chance:
+            return Relation.CLASHES
+        if at_length and at_once > 0.3 * by_chance:
+            return Relation.TALKS_OVER
     if at_once >= ENOUGH and at_once > 0.3 * by_chance:
         return Relation.OVERLAPS
     # A voice that is panned to one side is still heard on the other.

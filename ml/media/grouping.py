@@ -11,6 +11,7 @@ from ml.media.mixing import USUAL_ORDER
 FILM_ORDER = ("FL", "FC", "FR", "SL", "SR", "LFE")
 DOMINANT = 2.0  # times another speaker's power, for a centre whose dialogue both carry
 SPARE = 1e-5  # of the loudest signal's power: dither, on a stream that nobody used
+_AT_ONCE = {Relation.OVERLAPS, Relation.TALKS_OVER}  # these leave both readings open
 
 
 class Group(NamedTuple):
@@ -133,12 +134,14 @@ class Grouper:
             return [Group.of(at, 2)]
         if relation is Relation.CLASHES:
             return [first, Group.of(at + 1, 1)] if is_said else [first]
-        sounds_it = relation is not Relation.OVERLAPS and is_stereo(
+        sounds_it = relation not in _AT_ONCE and is_stereo(
             self._signals[at], self._signals[at + 1], relation
         )
         if is_said and sounds_it:
             return [Group.of(at, 2)]
-        is_apart = not (is_said or sounds_it or relation is Relation.TURNS)
+        is_apart = relation is Relation.TALKS_OVER or not (
+            is_said or sounds_it or relation is Relation.TURNS
+        )
         sides = [Group.of(n, 1, not is_apart) for n in (at, at + 1)]
         return [*sides, Group.of(at, 2, is_apart)]
 
@@ -158,8 +161,11 @@ class Grouper:
         ]
         loses_speech = any(self._names[at] == "LFE" for at in spoken.values())
         is_described = Relation.ADDS in relations and len(mixes) > 1
-        if Relation.CLASHES in relations or is_described or loses_speech:
+        loses_centre = any(group.start and len(group.speakers) > 2 for group in spoken)
+        if Relation.CLASHES in relations or is_described or loses_speech or loses_centre:
             return found
         if relations <= {Relation.SAME} and parts == found:
             return [whole]
+        if Relation.TALKS_OVER in relations or (Relation.OVERLAPS in relations and len(mixes) > 1):
+            return [*found, whole._replace(is_alternative=True)]
         return [whole, *(group._replace(is_alternative=True) for group in found)]

@@ -109,6 +109,7 @@ def test_the_sound_shows_film_order(tmp_path):
         (lambda: [loudspeakers()[n : n + 2] for n in (0, 2, 4)], "5.1"),
         (lambda: [[scene(), scene(), men(), men(), SILENCE, SILENCE]], "stereo stereo"),
         (lambda: [loudspeakers()], "5.1"),
+        (lambda: [[scene(), scene(), *loudspeakers()]], "stereo 5.1"),
         (lambda: [*without_bass(), SILENCE, SILENCE, SILENCE], "5.0"),
         (lambda: [*without_bass(), scene(), scene()], "5.0 stereo"),
         (lambda: [men(), men(), *without_bass()], "stereo 5.0"),
@@ -152,6 +153,22 @@ def test_two_programmes_in_one_stream_are_two_tracks(name, codec, copies, tmp_pa
 def test_real_stereo_stays_one_track(sides, tmp_path):
     (track,) = find_tracks(write(tmp_path / "film.wav", pcm(sides()))).tracks
     assert track.is_whole_stream
+
+
+def test_a_listener_who_keeps_interjecting_is_no_second_programme(tmp_path):
+    words = np.arange(LENGTH) % to_samples(2) < to_samples(0.6)
+    call = [np.resize(voice(Label.FEMALE), LENGTH), men() * words]
+    assert layouts(write(tmp_path / "call.wav", pcm(call))) == "stereo"
+
+
+@pytest.mark.parametrize("copies", [1, 2])
+def test_programmes_that_happen_to_speak_at_once_seldom_are_apart(copies, tmp_path):
+    seconds = np.arange(LENGTH) / 16_000
+    women = np.resize(voice(Label.FEMALE), LENGTH)
+    signals = np.repeat([women * (seconds < 22), men() * (seconds > 16)], copies, axis=0)
+    tracks = find_tracks(write(tmp_path / "film.wav", pcm(signals))).tracks
+    found = [(len(track.speakers), track.is_alternative) for track in tracks]
+    assert found == [(copies, False), (copies, False), (2 * copies, True)]
 
 
 def test_plain_stereo_is_read_without_the_model(tmp_path, monkeypatch):
