@@ -5,6 +5,7 @@ stores a `Detection`, and can conclude again with other settings.
 """
 
 from collections.abc import Callable
+from contextlib import closing
 from dataclasses import asdict, dataclass, replace
 from pathlib import Path
 
@@ -13,11 +14,12 @@ from ml.channels import Channel, Mix
 from ml.errors import InputError
 from ml.fusion.combiner import Combiner
 from ml.fusion.fuse import Fusion, fuse
-from ml.fusion.needs import first_needs, further_needs
+from ml.fusion.needs import first_needs, further_needs, likeliest_first
 from ml.fusion.placement import place
 from ml.fusion.settings import FusionSettings
 from ml.hashes import digest, source_digest
 from ml.media.embedded import EmbeddedSubtitles
+from ml.media.kept import KeptSound
 from ml.media.layouts import Layout
 from ml.media.parts import ONLY_A_PART, is_a_part
 from ml.media.reading import Reading
@@ -25,6 +27,7 @@ from ml.media.tracks import Track
 from ml.segments import Segment
 from ml.speech.detection import TrackFrames, detect_speech, find_tracks
 from ml.speech.frames import Frames
+from ml.speech.graphs import cache_folder
 from ml.speech.segmenter import Segmenter
 from ml.speech.system import DEFAULT, System
 from ml.systems import usual_method
@@ -121,20 +124,53 @@ def detect(
     mix of the likeliest original as it is decoded.
     """
     reading = reading or find_tracks(path, layout=settings.layout)
-    info, tracks = reading.info, reading.tracks
-    wanted = first_needs(tracks, info.estimated_duration, settings)
-    likeliest = next(iter(wanted))
-    done, step = 0.0, 1 if len(wanted) == len(tracks) else _FIRST_PASS
-
     voices &= system.groups_voices
     part = _BEFORE_VOICES if voices else 1
-
-    def report(fraction: float) -> None:
-        progress(part * (done + step * fraction))
+    likeliest = likeliest_first(reading.tracks, settings)[0]
+    # Voices are taken from the centre, where there is one.
+    kept = KeptSound(path, likeliest.channels[-1] if voices else None, cache_folder())
 
     def decoded(channel: Channel, samples: Floats) -> None:
+        kept.add(channel, samples)
         if channel == Channel(likeliest.index, Mix.MONO):
             preview(likeliest, samples)
+
+    with closing(kept):
+        heard = _hear(
+            path, reading, system, settings, lambda own: progress(part * own), subtitles, decoded
+        )
+        detection = Detection(
+            tracks=heard,
+            segmenter=system.segmenter,
+            frames_identity=system.frames_identity,
+            declared_duration=reading.info.declared_duration,
+            is_part=is_a_part(path.name, path.stat().st_size) if is_part is None else is_part,
+            layout=settings.layout,
+            reading=reading.description,
+        )
+        if not voices:
+            return detection
+        return with_embeddings(
+            kept, detection, settings, lambda own: progress(part + (1 - part) * own)
+        )
+
+
+def _hear(
+    path: Path,
+    reading: Reading,
+    system: System,
+    settings: FusionSettings,
+    progress: Callable[[float], None],
+    subtitles: EmbeddedSubtitles | None,
+    decoded: Callable[[Channel, Floats], None],
+) -> list[TrackFrames]:
+    """In as many passes as the fusion needs. `decoded` is given the sound of the first."""
+    info, tracks = reading.info, reading.tracks
+    wanted = first_needs(tracks, info.estimated_duration, settings)
+    done, step = 0.0, 1 if len(wanted) == len(tracks) else _FIRST_PASS
+
+    def report(fraction: float) -> None:
+        progress(done + step * fraction)
 
     heard = {
         own.track: own
@@ -149,29 +185,18 @@ def detect(
         raise InputError(
             "No audio could be decoded: the file is damaged or cut short at its start."
         )
-    detection = Detection(
-        tracks=[heard[track] for track in tracks],
-        segmenter=system.segmenter,
-        frames_identity=system.frames_identity,
-        declared_duration=info.declared_duration,
-        is_part=is_a_part(path.name, path.stat().st_size) if is_part is None else is_part,
-        layout=settings.layout,
-        reading=reading.description,
-    )
-    if not voices:
-        return detection
-    return with_embeddings(path, detection, settings, lambda own: progress(part + (1 - part) * own))
+    return [heard[track] for track in tracks]
 
 
 def with_embeddings(
-    path: Path,
+    film: Path | KeptSound,
     detection: Detection,
     settings: FusionSettings,
     progress: Callable[[float], None] = lambda fraction: None,
 ) -> Detection:
     original = place(detection.tracks, settings)[0]
     try:
-        embeddings = embed(path, original, detection.segmenter, progress)
+        embeddings = embed(film, original, detection.segmenter, progress)  # type: ignore[arg-type]
     except UnavailableError as error:  # the film still gets its share
         return replace(detection, why_no_embeddings=str(error))
     return replace(detection, embeddings=embeddings, why_no_embeddings="")

@@ -25,9 +25,13 @@ SAMPLE_SECONDS = 9
 CONTEXT = 0.6  # s on either side of a doubtful line
 
 
+def likeliest_first(tracks: Sequence[Track], settings: FusionSettings) -> list[Track]:
+    """To be the original, before any is heard."""
+    return sorted(ranked(tracks), key=lambda track: track.index != settings.original)
+
+
 def first_needs(tracks: Sequence[Track], duration: float, settings: FusionSettings) -> Wanted:
-    """The likeliest original comes first."""
-    likeliest = sorted(ranked(tracks), key=lambda track: track.index != settings.original)
+    likeliest = likeliest_first(tracks, settings)
     if duration < SHORT_FILM or settings.needs_every_channel:
         return dict.fromkeys(likeliest)
     return dict.fromkeys(likeliest[:1])

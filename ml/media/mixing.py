@@ -43,14 +43,14 @@ class Mixer:
             right = speakers.index("FR")
             if self._out_of_phase(signals[speakers.index("FL")], signals[right]):
                 gains[right] *= -1
-        # einsum, not BLAS, whose idle threads would spin on the cores that run the model.
+        # Not a matrix product, whose idle threads would spin on the cores that run the model.
         return np.einsum("s,sn->n", gains / max(1, np.abs(gains).sum()), signals)
 
     def _out_of_phase(self, left: Floats, right: Floats) -> bool:
-        energy = float(np.einsum("n,n", left, left) + np.einsum("n,n", right, right))
+        energy = float(left @ left + right @ right)
         if energy == 0:
             return False
-        correlation = 2 * float(np.einsum("n,n", left, right)) / energy
+        correlation = 2 * float(left @ right) / energy
         # A wiring fault lasts. A passing wide effect must not cancel the dialogue under it.
         self._recent_correlation += 0.1 * (correlation - self._recent_correlation)
         return correlation < -0.9 or (correlation < 0 and self._recent_correlation < -0.15)
