@@ -24,8 +24,6 @@ def time_api(timings: Timings) -> None:
             for film in timings.drive.glob("*.m4a"):
                 site.api("POST", "films?name=short.m4a", film.read_bytes())
             assert not site.wait_until_idle(900)
-        with timings.of("API: list films", MANY):
-            site.api("GET", "films?limit=300")
 
 
 def _one_film(timings: Timings, site: Installation, given: str) -> None:

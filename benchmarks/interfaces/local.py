@@ -40,8 +40,7 @@ def time_commands(timings: Timings) -> Path:
                 options = ("--out", scratch, "--system", system)
                 run(f"analyse with {system}", given, "analyse", timings.films[given], *options)
         run("ingest --wait", MANY, "ingest", timings.drive, "--sheet", timings.sheet, "--wait")
-        for table in ("films", "segments"):
-            run(f"export {table}", MANY, "export", table)
+        run("export segments", MANY, "export", "segments")
         run("backup", MANY, "backup", f"{scratch}/backup.zip")
         run("restore", MANY, "restore", f"{scratch}/backup.zip", data="second")
         run("verify", MANY, "verify")

@@ -10,7 +10,8 @@ from benchmarks.bench import Bench
 from benchmarks.long_films import disc, stereo_film
 
 CLIP, FEATURE, DISC, MANY = "10 s clip", "2 h stereo MP4", "3 h MKV, five 5.1", "300 films of 20 s"
-SHORT_FILMS = 300
+LIBRARY = "10,000 more, invented"
+SHORT_FILMS, EPISODES, INVENTED_FILMS = 300, 60, 10_000
 
 
 class Timings:
@@ -34,10 +35,10 @@ class Timings:
         self.bench.cost(f"{feature}, {given}, s", self.seconds[feature][given], "<", limit, ".2f")
 
     def show(self) -> None:
-        inputs = [CLIP, FEATURE, DISC, MANY]
+        inputs = [CLIP, FEATURE, DISC, MANY, LIBRARY]
         rows = (
             [feature, *(_rounded(own[given]) if given in own else "" for given in inputs)]
-            for feature, own in self.seconds.items()
+            for feature, own in sorted(self.seconds.items(), key=lambda row: row[0].split(":")[0])
         )
         self.bench.table("Seconds", ["", *inputs], rows)
 
@@ -48,12 +49,14 @@ def _rounded(seconds: float) -> str:
 
 def _drive(bench: Bench) -> tuple[Path, Path]:
     """A folder of short films, and a spreadsheet about them."""
-    folder, rows = bench.folder("drive"), ["File;Title;Year;Genres;Country"]
+    folder, rows = bench.folder("drive"), ["File;Title;Year;Genres;Country;Series;Episode"]
     for number in range(SHORT_FILMS):
         path = folder / f"short {number}.m4a"
         if not path.exists():
             os.link(stereo_film(bench, 20, start=2 * number, picture=False), path)
         genres = ("Drama", "Comedy|Drama", "War")[number % 3]
-        rows.append(f"{path.name};Short {number};{1950 + number // 4};{genres};Land {number % 7}")
+        details = f"Short {number};{1950 + number // 4};{genres};Land {number % 7}"
+        episode = f"Harbour {number // 20};{1 + number % 20}" if number < EPISODES else ";"
+        rows.append(f"{path.name};{details};{episode}")
     (folder / "films.csv").write_text("\n".join(rows))
     return folder, folder / "films.csv"
