@@ -3,6 +3,7 @@
 import csv
 import io
 from collections.abc import Iterator, Mapping, Sequence
+from functools import reduce
 from typing import NamedTuple, Self
 
 from django.http import QueryDict
@@ -46,8 +47,12 @@ class Condition(NamedTuple):
         return name, f"{self.variable.key}:{text.getvalue().removesuffix('\r\n')}"
 
     def __str__(self) -> str:
-        values = (" and not " if self.is_negated else " or ").join(self.values)
-        return f"{self.variable.name}: {'not ' * self.is_negated}{values}"
+        if self.is_negated:
+            words, joint = gettext("{field}: not {values}"), gettext("{one} and not {other}")
+        else:
+            words, joint = gettext("{field}: {values}"), gettext("{one} or {other}")
+        values = reduce(lambda one, other: joint.format(one=one, other=other), self.values)
+        return words.format(field=self.variable.name, values=values)
 
 
 def read_conditions(query: QueryDict, variables: Mapping[str, Variable]) -> list[Condition]:
@@ -62,7 +67,7 @@ def read_conditions(query: QueryDict, variables: Mapping[str, Variable]) -> list
     ]
     for name, options in _PARAMETERS.items():
         for key, _, text in (entry.partition(":") for entry in query.getlist(name) if entry):
-            values = next(csv.reader([text.replace("\r", "\n")], delimiter="|"), [])
+            values = next(csv.reader([" ".join(text.splitlines())], delimiter="|"), [])
             conditions.append(Condition.of(known(key), values or [""], *options))
     if key := query.get("set", ""):
         conditions = [own for own in conditions if own.variable.key != key]
@@ -89,16 +94,18 @@ def _short_forms(
             names = FLAG_NAMES
             if model:
                 names = {str(pk): name for pk, name in model.objects.values_list("pk", "name")}
-            yield key, _named(key, text, names | {"none": variables[key].missing}), False
+            yield key, _named(variables[key], text, names | {"none": variables[key].missing}), False
     if (given["year_from"] or given["year_to"]) and (years := variables["year"].notation):
         yield "year", years.between(given["year_from"], given["year_to"]), False
     if given["field"]:
         yield f"field-{given['field']}", given["value"] or "Not stated", not given["value"]
 
 
-def _named(kind: str, key: str, names: Mapping[str, str]) -> str:
+def _named(variable: Variable, key: str, names: Mapping[str, str]) -> str:
     """By its key, or else by its name."""
     known = {value_key(name): name for name in names.values()} | dict(names)
     if not (name := known.get(key) or known.get(value_key(key))):
-        raise InputError(gettext("There is no {kind} “{key}”.").format(kind=kind, key=key))
+        raise InputError(
+            gettext("There is no {field} “{key}”.").format(field=variable.in_sentence, key=key)
+        )
     return name

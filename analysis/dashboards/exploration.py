@@ -6,7 +6,9 @@ from typing import NamedTuple
 
 from django.http import QueryDict
 from django.urls import reverse
+from django.utils.functional import Promise
 from django.utils.http import urlencode
+from django.utils.translation import gettext, gettext_lazy
 
 from analysis.dashboards.drawing.blocks import warn
 from analysis.dashboards.findings.by_group import by_group
@@ -20,19 +22,21 @@ from analysis.dashboards.selection import Selection
 
 
 class Page(NamedTuple):
-    name: str
+    name: str | Promise
     find: Callable[[Selection, Options], Finding]
     defaults: Mapping[str, str]  # of its options
 
 
 _SHARE = {"measure": "share"}
 PAGES = {
-    "overview": Page("Overview", overview, {}),
-    "trend": Page("Over time", over_time, _SHARE | {"period": "", "then_by": ""}),
-    "groups": Page("By group", by_group, _SHARE | {"by": "genre"}),
-    "periods": Page("By two fields", by_group, _SHARE | {"by": "genre", "then_by": "decade"}),
-    "compare": Page("Compare", comparison, _SHARE | {"split": "year", "by": ""}),
-    "ranking": Page("Ranking", ranking, {"rank": BALANCE, "length": "10"}),
+    "overview": Page(gettext_lazy("Overview"), overview, {}),
+    "trend": Page(gettext_lazy("Over time"), over_time, _SHARE | {"period": "", "then_by": ""}),
+    "groups": Page(gettext_lazy("By group"), by_group, _SHARE | {"by": "genre"}),
+    "periods": Page(
+        gettext_lazy("By two fields"), by_group, _SHARE | {"by": "genre", "then_by": "decade"}
+    ),
+    "compare": Page(gettext_lazy("Compare"), comparison, _SHARE | {"split": "year", "by": ""}),
+    "ranking": Page(gettext_lazy("Ranking"), ranking, {"rank": BALANCE, "length": "10"}),
 }
 
 
@@ -59,7 +63,7 @@ class Exploration:
         if self.selection.error:
             return self.selection.error
         if not len(self.selection.table):
-            return "No film is counted under these filters."
+            return gettext("No film is counted under these filters.")
         errors = (
             f"{self.form[name].label}: {own[0]}" if name in self.form.fields else str(own[0])
             for name, own in self.form.errors.items()
@@ -69,5 +73,5 @@ class Exploration:
     @cached_property
     def finding(self) -> Finding:
         if problem := self.problem:
-            return Finding(PAGES[self.page].name, [warn(problem)])
+            return Finding(str(PAGES[self.page].name), [warn(problem)])
         return PAGES[self.page].find(self.selection, self.form.options)

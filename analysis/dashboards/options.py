@@ -6,7 +6,7 @@ from typing import Any
 
 from django import forms
 from django.http import QueryDict
-from django.utils.translation import gettext
+from django.utils.translation import gettext, gettext_lazy
 
 from analysis.dashboards.findings.common import Options, Side
 from analysis.dashboards.findings.over_time import span_variable
@@ -22,7 +22,7 @@ SAVED_VIEWS = "view"  # in place of a field, for comparing any two selections
 BALANCE = "balance"
 MOST_CHOICES = 200
 MOST_BANDS = 50
-_GONE = {"invalid_choice": "This choice no longer exists. Choose another."}
+_GONE = {"invalid_choice": gettext_lazy("This choice no longer exists. Choose another.")}
 
 
 class OptionsForm(forms.Form):
@@ -34,19 +34,29 @@ class OptionsForm(forms.Form):
         super().__init__(dict(self._given), label_suffix="")
         fields = [(key, v.name) for key, v in selection.variables.items() if key != "share"]
         measures = [(key, measure.name) for key, measure in MEASURES.items()]
-        periods = [("", "Whichever suits the span"), ("year", "Year"), ("decade", "Decade")]
-        self._choice("measure", "Figure", measures)
-        self._choice("rank", "Rank by", [(BALANCE, "Balance: how near to 50%"), *measures])
-        self._choice("length", "At each end", [(n, n) for n in ("5", "10", "20", "50")])
+        periods = [
+            ("", gettext("Whichever suits the span")),
+            ("year", gettext("Year")),
+            ("decade", gettext("Decade")),
+        ]
+        self._choice("measure", gettext("Figure"), measures)
+        self._choice(
+            "rank", gettext("Rank by"), [(BALANCE, gettext("Balance: how near to 50%")), *measures]
+        )
+        self._choice("length", gettext("At each end"), [(n, n) for n in ("5", "10", "20", "50")])
         if "period" in defaults:
-            self._choice("by", "Show each", periods, "")
-        self._choice("split", "Compare by", [*fields, (SAVED_VIEWS, "Saved views")])
+            self._choice("by", gettext("Show each"), periods, "")
+        self._choice(
+            "split", gettext("Compare by"), [*fields, (SAVED_VIEWS, gettext("Saved views"))]
+        )
         if "split" in defaults:
             self._add_sides(self.data["split"])
-        for name, label in (("by", "Group by"), ("then_by", "Then by")):
-            nothing = [] if defaults.get(name) else [("", "Nothing")]
+        for name, label in (("by", gettext("Group by")), ("then_by", gettext("Then by"))):
+            nothing = [] if defaults.get(name) else [("", gettext("Nothing"))]
             self._choice(name, label, [*nothing, *fields])
-        self._choice("unit", "Counting", [(unit.value, unit.rule) for unit in Unit], Unit.TITLE)
+        self._choice(
+            "unit", gettext("Counting"), [(unit.value, unit.rule) for unit in Unit], Unit.TITLE
+        )
         self.main_fields = list(self)
         chosen = [self.data[name] for name in ("split", "by", "then_by") if name in defaults]
         for key in dict.fromkeys(chosen):
@@ -80,12 +90,15 @@ class OptionsForm(forms.Form):
         stated = [name for name in names if not variable or name != variable.missing]
         usual = stated[::-1] if key in ("year", "decade") else stated
         for side, label, default in zip(
-            ("first", "second"), ("These films", "Compared with"), [*usual, "", ""], strict=False
+            ("first", "second"),
+            (gettext("These films"), gettext("Compared with")),
+            [*usual, "", ""],
+            strict=False,
         ):
             name = f"{side}.{key}"
             value = self.data[name] = self._given.get(name, default)  # type: ignore[index]
             choices = [(own, own) for own in dict.fromkeys([*names, value]) if own]
-            choices += [("", "All the others")] if side == "second" and variable else []
+            choices += [("", gettext("All the others"))] if side == "second" and variable else []
             widget = forms.Select(choices=choices)
             self.fields[name] = forms.CharField(label=label, required=False, widget=widget)
 
@@ -166,7 +179,7 @@ class OptionsForm(forms.Form):
         others = self.selection.within(variable, second or first, is_negated=not second)
         return [
             Side(first, self.selection.within(variable, first)),
-            Side(second or "all the others", others),
+            Side(second or gettext("all the others"), others),
         ]
 
     def _saved(self, name: str) -> Side:

@@ -15,7 +15,7 @@ from analysis.pages.shortcuts import ask_first
 
 
 class NameForm(forms.Form):
-    name = forms.CharField(max_length=200)
+    name = forms.CharField(label=gettext_lazy("Name"), max_length=200)
     replace = forms.BooleanField(
         label=gettext_lazy("Replace the view of that name"), required=False
     )
@@ -55,7 +55,7 @@ def save(request: HttpRequest) -> HttpResponse:
 @allow(post=ANNOTATOR)
 def delete(request: HttpRequest, pk: int) -> HttpResponse:
     view = get_object_or_404(SavedView, pk=pk)
-    detail = "Its films stay, and so do the sections of reports that were made from it."
+    detail = gettext("Its films stay, and so do the sections of reports that were made from it.")
     if question := ask_first(
         request, gettext("Delete the view “{view}”?").format(view=view), detail, gettext("Delete")
     ):

@@ -11,7 +11,7 @@ from django.db.models import Count, QuerySet
 from django.http import QueryDict
 from django.urls import reverse
 from django.utils.http import urlencode
-from django.utils.translation import gettext
+from django.utils.translation import gettext, ngettext
 
 from analysis.dashboards import conditions
 from analysis.dashboards.catalogue import Catalogue
@@ -72,18 +72,19 @@ class Filters:
 
     def parts(self) -> list[tuple[tuple[str, str], str]]:
         """Each filter's parameter and its words."""
-        parts = [(("q", text), f"Search: {text}") for text in self.searches]
-        parts += [(("films", ids), "Films that were ticked") for ids in self.ticked]
+        parts = [(("q", q), gettext("Search: {text}").format(text=q)) for q in self.searches]
+        parts += [(("films", ids), gettext("Films that were ticked")) for ids in self.ticked]
         parts += [(own.parameter, str(own)) for own in self.conditions]
         if self.measured:
-            name = MEASURES[self.measured].name
-            parts.append((("measured", self.measured), f"Has the figure “{name}”"))
+            words = gettext("Has the figure “{name}”").format(name=MEASURES[self.measured].name)
+            parts.append((("measured", self.measured), words))
         if self.only_counted:
-            parts.append((("counted", "1"), "Only films that are counted"))
+            parts.append((("counted", "1"), gettext("Only films that are counted")))
         if reason := self.only_left_out:
-            parts.append((("left_out", reason.key), f"Not counted: {reason.lower()}"))
+            words = gettext("Not counted: {reason}").format(reason=reason.label.lower())
+            parts.append((("left_out", reason.key), words))
         if self.with_cut_short:
-            parts.append((("cut_short", "on"), "Films that are cut short are counted"))
+            parts.append((("cut_short", "on"), gettext("Films that are cut short are counted")))
         return parts
 
 
@@ -108,7 +109,12 @@ class Selection:
         known = {*PARAMETERS, *_OF_THE_LIBRARY, *others}
         if self.error or not (unknown := [name for name in self.given if name not in known]):
             return self.error
-        return f"There is no filter called {' or '.join(f'“{name}”' for name in unknown)}."
+        names = ", ".join(f"“{name}”" for name in unknown)
+        return ngettext(
+            "There is no filter called {names}.",
+            "There are no filters called {names}.",
+            len(unknown),
+        ).format(names=names)
 
     @property
     def parameters(self) -> Parameters:
@@ -123,7 +129,7 @@ class Selection:
 
     def describe(self) -> str:
         words = [text for (name, _), text in self.filters.parts() if name != "counted"]
-        return self.error or "; ".join(words) or "All films"
+        return self.error or "; ".join(words) or gettext("All films")
 
     @property
     def films(self) -> QuerySet[Movie]:
@@ -228,7 +234,7 @@ class Union(Selection):
         self.filters = Filters(ticked=(self._ids(seen),), unit=unit)
 
     def describe(self) -> str:
-        return "The films of the report"
+        return gettext("The films of the report")
 
     def link(self, groups: Sequence[tuple[Variable, str]] = (), measure: Measure = SHARE) -> str:
         return self._link_to(self.table.members)
@@ -261,5 +267,9 @@ def _by_title(condition: Condition, table: FilmTable, members: Integers) -> Cond
 
 def _one_of[T](query: QueryDict, name: str, options: dict[str, T]) -> T | None:
     if (given := str(query.get(name, ""))) and given not in options:
-        raise InputError(f"The address's {name} must be one of: {', '.join(options)}.")
+        raise InputError(
+            gettext("The address's {name} must be one of: {options}.").format(
+                name=name, options=", ".join(options)
+            )
+        )
     return options.get(given)

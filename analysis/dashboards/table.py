@@ -5,7 +5,7 @@ from enum import StrEnum
 from functools import cached_property
 
 import numpy as np
-from django.template.defaultfilters import pluralize
+from django.utils.translation import gettext, gettext_noop, ngettext
 
 from analysis.dashboards.catalogue import CORRECTIONS, DURATION, Catalogue
 from analysis.dashboards.measures import SHARE, Measure, Parts
@@ -22,28 +22,32 @@ FEWEST_FOR_A_MARGIN = 5  # titles
 class LeftOut(StrEnum):
     """The words are those of the exports."""
 
-    NO_MEDIA = "In the sheet, with no media"
-    NOT_ANALYSED = "Not analysed"
-    CUT_SHORT = "Cut short"
-    NO_SPEECH = "No speech found"
-    EDITION = "Another edition is counted"
-    SAMPLE = "Synthetic sample"
+    NO_MEDIA = gettext_noop("In the sheet, with no media")
+    NOT_ANALYSED = gettext_noop("Not analysed")
+    CUT_SHORT = gettext_noop("Cut short")
+    NO_SPEECH = gettext_noop("No speech found")
+    EDITION = gettext_noop("Another edition is counted")
+    SAMPLE = gettext_noop("Synthetic sample")
 
     @property
     def key(self) -> str:
         return self.name.lower()
 
+    @property
+    def label(self) -> str:
+        return gettext(self.value)
+
     def counted(self, count: int) -> str:
-        """As in "3 are not analysed yet"."""
+        """As in "3 not analysed"."""
         words = {
-            LeftOut.NO_MEDIA: "in the sheet with no file",
-            LeftOut.NOT_ANALYSED: "not analysed",
-            LeftOut.CUT_SHORT: "cut short",
-            LeftOut.NO_SPEECH: "with no speech",
-            LeftOut.EDITION: f"extra edition{pluralize(count)}",
-            LeftOut.SAMPLE: "synthetic sample",
+            LeftOut.NO_MEDIA: gettext("{count} in the sheet with no file"),
+            LeftOut.NOT_ANALYSED: gettext("{count} not analysed"),
+            LeftOut.CUT_SHORT: gettext("{count} cut short"),
+            LeftOut.NO_SPEECH: gettext("{count} with no speech"),
+            LeftOut.EDITION: ngettext("{count} extra edition", "{count} extra editions", count),
+            LeftOut.SAMPLE: gettext("{count} synthetic sample"),
         }
-        return f"{count:,} {words[self]}"
+        return words[self].format(count=f"{count:,}")
 
 
 class Unit(StrEnum):
@@ -55,10 +59,10 @@ class Unit(StrEnum):
     @property
     def rule(self) -> str:
         return {
-            Unit.TITLE: "Each film or series counts once",
-            Unit.EPISODE: "Each film or episode counts once",
-            Unit.TIME: "Longer titles count for more",
-            Unit.SPEECH: "All speaking time is added together",
+            Unit.TITLE: gettext("Each film or series counts once"),
+            Unit.EPISODE: gettext("Each film or episode counts once"),
+            Unit.TIME: gettext("Longer titles count for more"),
+            Unit.SPEECH: gettext("All speaking time is added together"),
         }[self]
 
 
@@ -81,10 +85,17 @@ class Summary:
 
 def count_in_words(films: int, series: int, episodes: int) -> str:
     """As in "12 films and 2 series (16 episodes)"."""
-    parts = [f"{films:,} film{pluralize(films)}"] if films or not series else []
-    if series:
-        parts.append(f"{series:,} series ({episodes:,} episode{pluralize(episodes)})")
-    return " and ".join(parts)
+    words = {
+        "films": ngettext("{count:,} film", "{count:,} films", films).format(count=films),
+        "series": ngettext("{count:,} series", "{count:,} series", series).format(count=series),
+        "episodes": ngettext("{count:,} episode", "{count:,} episodes", episodes).format(
+            count=episodes
+        ),
+    }
+    if not series:
+        return words["films"]
+    both = gettext("{films} and {series} ({episodes})")
+    return (both if films else "{series} ({episodes})").format(**words)
 
 
 def count_films(
@@ -184,9 +195,21 @@ class FilmTable:
         return listening.of(ids, dict(zip(ids, weights.tolist(), strict=True)))
 
     def noun(self, count: int = 2) -> str:
-        if self.has_series and self.unit is Unit.EPISODE:
-            return "film or episode" if count == 1 else "films and episodes"
-        return f"{'title' if self.has_series else 'film'}{pluralize(count)}"
+        """What its units are called."""
+        if not self.has_series:
+            return ngettext("film", "films", count)
+        if self.unit is Unit.EPISODE:
+            return ngettext("film or episode", "films and episodes", count)
+        return ngettext("title", "titles", count)
+
+    def titles(self, count: int) -> str:
+        """As in "1 film" or "12 titles"."""
+        return gettext("{count:,} {titles}").format(count=count, titles=self.noun(count))
+
+    @property
+    def rule(self) -> str:
+        """A sentence on how titles count, unless that goes without saying."""
+        return f"{self.unit.rule}." if self.has_series or self.unit is not Unit.TITLE else ""
 
     def count(self, members: Integers) -> str:
         series = self.catalogue["series"][members]
@@ -233,4 +256,4 @@ class FilmTable:
             return np.bincount(title, self.catalogue[DURATION][members])
         if self.unit is Unit.SPEECH:
             return np.bincount(title, self._parts(SHARE)[1][members])
-        return np.ones(title.max() + 1)
+        return np.ones(title.max(initial=-1) + 1)

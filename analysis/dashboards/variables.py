@@ -1,6 +1,6 @@
 """What films can be filtered and grouped by. To offer another, add a row to `_BUILT_IN`."""
 
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Iterable, Mapping
 from dataclasses import dataclass
 from datetime import date
 from functools import cached_property, partial, reduce
@@ -9,6 +9,7 @@ from typing import Any
 
 import numpy as np
 from django.db.models import QuerySet
+from django.utils.translation import gettext, gettext_noop
 
 from analysis.columns import number_columns
 from analysis.dashboards.catalogue import CORRECTIONS, DURATION, Catalogue
@@ -26,11 +27,15 @@ _VOICES = {"female": "A woman", "male": "A man", "child": "A child"}
 _AS_THEY_COME = Arrangement()
 
 type Reader = Callable[[Catalogue], Values]
+type Row = tuple[str, str, str, Reader]  # a `Variable`'s key, name, missing and read
 
 
 @dataclass(frozen=True)
 class Variable:
-    """Pages call it a field. Films that have no value form a group of their own."""
+    """Pages call it a field. Films that have no value form a group of their own.
+
+    Groups' names are not translated, since they stand in addresses and in saved reports.
+    """
 
     key: str
     name: str
@@ -72,14 +77,14 @@ class Variable:
 
 
 def variables(catalogue: Catalogue) -> dict[str, Variable]:
-    rows: list[tuple[str, str, str, Reader]] = [
-        *_BUILT_IN,
-        *(
-            (f"field-{field.pk}", field.name, "Not stated", partial(_field, field))
-            for field in Field.objects.all()
-        ),
-        *_MEASURED,
+    def translated(rows: Iterable[Row]) -> list[Row]:
+        return [(key, gettext(name), none, read) for key, name, none, read in rows]
+
+    own = [
+        (f"field-{field.pk}", field.name, "Not stated", partial(_field, field))
+        for field in Field.objects.all()
     ]
+    rows = [*translated(_BUILT_IN), *own, *translated(_MEASURED)]
     return {key: Variable(key, name, none, catalogue, read) for key, name, none, read in rows}
 
 
@@ -161,47 +166,61 @@ def _day(text: str) -> float:
         return np.nan
 
 
-_BUILT_IN: list[tuple[str, str, str, Reader]] = [
-    ("genre", "Genre", "No genre", partial(_linked, Genre)),
-    ("year", "Year", "No year", _number("year", Years())),
-    ("decade", "Decade", "No year", _number("year", Decades())),
-    ("kind", "Film or series", "Not known", _kind),
-    ("series", "Series", "No series", _series),
-    ("season", "Season", "No season", _number("season", Notation())),
-    ("collection", "Collection", "No collection", partial(_linked, Collection)),
-    ("film", "Film", "No title", lambda catalogue: _each(catalogue, catalogue.titles, None)),
+_BUILT_IN: list[Row] = [
+    ("genre", gettext_noop("Genre"), "No genre", partial(_linked, Genre)),
+    ("year", gettext_noop("Year"), "No year", _number("year", Years())),
+    ("decade", gettext_noop("Decade"), "No year", _number("year", Decades())),
+    ("kind", gettext_noop("Film or series"), "Not known", _kind),
+    ("series", gettext_noop("Series"), "No series", _series),
+    ("season", gettext_noop("Season"), "No season", _number("season", Notation())),
+    ("collection", gettext_noop("Collection"), "No collection", partial(_linked, Collection)),
+    (
+        "film",
+        gettext_noop("Film"),
+        "No title",
+        lambda catalogue: _each(catalogue, catalogue.titles, None),
+    ),
 ]
 _NO_VOICES = "Voices not told apart"
-_MEASURED: list[tuple[str, str, str, Reader]] = [
+_MEASURED: list[Row] = [
     (
         "minutes",
-        "Running time in minutes",
+        gettext_noop("Running time in minutes"),
         "Not analysed",
         lambda catalogue: Numbers(np.round(catalogue[DURATION] / 60), Notation()),
     ),
-    ("share", "Women's share", "No share", _share),
-    ("lead", "Who speaks most", "Not known", _text("figures__lead_label", _VOICES)),
-    ("first_voice", "Who speaks first", "Nobody", _text("figures__first_voice", _VOICES)),
+    ("share", gettext_noop("Women's share"), "No share", _share),
+    ("lead", gettext_noop("Who speaks most"), "Not known", _text("figures__lead_label", _VOICES)),
+    (
+        "first_voice",
+        gettext_noop("Who speaks first"),
+        "Nobody",
+        _text("figures__first_voice", _VOICES),
+    ),
     *(
         (key, name, _NO_VOICES, _number(f"figures__{key}", notation))
         for key, name, notation in (
-            ("women_in_top_five", "Women among the five who speak most", Notation()),
-            ("women_over_a_minute", "Women who speak for over a minute", Notation()),
-            ("men_over_a_minute", "Men who speak for over a minute", Notation()),
-            ("share_without_lead", "Women's share without whoever speaks most", Percent()),
+            ("women_in_top_five", gettext_noop("Women among the five who speak most"), Notation()),
+            ("women_over_a_minute", gettext_noop("Women who speak for over a minute"), Notation()),
+            ("men_over_a_minute", gettext_noop("Men who speak for over a minute"), Notation()),
+            (
+                "share_without_lead",
+                gettext_noop("Women's share without whoever speaks most"),
+                Percent(),
+            ),
         )
     ),
     (
         "bechdel",
-        "Bechdel test",
+        gettext_noop("Bechdel test"),
         _NO_VOICES,
         _text(
             "figures__bechdel",
             {t: t.capitalize() for t in ("passes", "fails", "candidates found", "none found")},
         ),
     ),
-    ("reviewed", "Corrected by a person", "Not known", _reviewed),
-    ("flag", "Flag", "No flag", _flags),
-    ("system", "System", "Not analysed", _text("result__analysis__system")),
-    ("version", "System version", "Not analysed", _text("result__system_version")),
+    ("reviewed", gettext_noop("Corrected by a person"), "Not known", _reviewed),
+    ("flag", gettext_noop("Flag"), "No flag", _flags),
+    ("system", gettext_noop("System"), "Not analysed", _text("result__analysis__system")),
+    ("version", gettext_noop("System version"), "Not analysed", _text("result__system_version")),
 ]

@@ -6,6 +6,7 @@ from django.http import Http404, HttpRequest, HttpResponse, HttpResponseBase
 from django.shortcuts import render
 from django.urls import reverse
 from django.utils.http import urlencode
+from django.utils.translation import gettext
 
 from analysis.dashboards.drawing import svg, typesetting
 from analysis.dashboards.drawing.charts import Chart
@@ -59,6 +60,8 @@ def _picture(chart: Chart | None, extension: str) -> HttpResponse:
         return HttpResponse(svg.draw(chart, stands_alone=True), "image/svg+xml")
     chart, unprintable = printable(chart)
     if unprintable:
-        advice = f"{NO_FONT} stands for letters that the server cannot draw. The SVG has them."
+        advice = gettext(
+            "{mark} stands for letters that the server cannot draw. The SVG has them."
+        ).format(mark=NO_FONT)
         chart = replace(chart, note=f"{chart.note} {advice}")
     return HttpResponse(typesetting.png(svg.draw(chart, stands_alone=True)), "image/png")

@@ -2,6 +2,7 @@
 
 import base64
 import json
+import re
 from collections import Counter
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass, replace
@@ -11,6 +12,7 @@ from typing import Any, NamedTuple
 from django.template.loader import render_to_string
 from django.utils import timezone
 from django.utils.dateformat import format as format_date
+from django.utils.translation import get_language, gettext, pgettext
 
 from analysis.dashboards.drawing import svg
 from analysis.dashboards.drawing.blocks import Block, Headline, Paragraph, Table, warn
@@ -43,18 +45,28 @@ class Document:
             for block in draft.blocks(section)
             for part in (block.in_parts(TALLEST_CHART) if isinstance(block, Chart) else [block])
         ]
-        subtitle = f"{notice()}{films}Made with MediaGender on {today}."
+        made = gettext("Made with MediaGender on {date}.").format(date=today)
+        subtitle = f"{notice()}{films}{made}"
         return without_controls(
             cls(report.title, report.organisation, bytes(report.logo), subtitle, blocks)
         )
 
+    @property
+    def page_number(self) -> list[str]:
+        """The footer's words, with the names of its two numbers at the odd places."""
+        return re.split(r"\{(page|pages)\}", gettext("Page {page} of {pages}"))
+
     def captioned(self) -> Iterator[tuple[Block, str]]:
         """Each block, with "Figure 1" or "Table 1" where it has such a name."""
-        counts = Counter[str]()
+        counts, names = Counter[str](), caption_names()
         for block in self.blocks:
-            word = {Chart: "Figure", Table: "Table"}.get(type(block))
+            word = names.get(block.kind)
             counts[word or ""] += 1
             yield block, f"{word} {counts[word]}" if word else ""
+
+
+def caption_names() -> dict[str, str]:
+    return {Chart.kind: pgettext("caption", "Figure"), Table.kind: pgettext("caption", "Table")}
 
 
 class File(NamedTuple):
@@ -70,7 +82,7 @@ def as_html(document: Document) -> File:
 
 def as_pdf(document: Document) -> File:
     document, unprintable = printable(document)
-    where = "The Word file and the web page show them."
+    where = gettext("The Word file and the web page show them.")
     blocks = [*_no_font(unprintable, where), *document.blocks]
     files = {
         f"{n}.svg": svg.draw(own).encode() for n, own in enumerate(blocks) if isinstance(own, Chart)
@@ -79,6 +91,9 @@ def as_pdf(document: Document) -> File:
         "title": document.title,
         "organisation": document.organisation,
         "subtitle": document.subtitle,
+        "names": caption_names(),
+        "page": document.page_number,
+        "language": (get_language() or "en").partition("-")[0],
         "has_logo": bool(document.logo),
         "blocks": [{"kind": own.kind} | _plain(own) for own in blocks],
     }
@@ -89,7 +104,7 @@ def as_pdf(document: Document) -> File:
 def as_word(document: Document) -> File:
     """Word has fonts of its own for the text, but the charts are pictures that we draw."""
     charts, unprintable = printable([own for own in document.blocks if isinstance(own, Chart)])
-    blocks = [*_no_font(unprintable, "The tables show them."), *document.blocks]
+    blocks = [*_no_font(unprintable, gettext("The tables show them.")), *document.blocks]
     return File(word.write(replace(document, blocks=blocks), map(svg.draw, charts)), unprintable)
 
 
@@ -108,8 +123,8 @@ FORMATS = {
 
 
 def _no_font(unprintable: Sequence[str], where: str) -> list[Block]:
-    words = f"{NO_FONT} stands for words in a script for which the server has no font. {where}"
-    return [warn(words)] if unprintable else []
+    words = gettext("{mark} stands for words in a script for which the server has no font.")
+    return [warn(words.format(mark=NO_FONT), where)] if unprintable else []
 
 
 def _plain(block: Block) -> dict[str, Any]:

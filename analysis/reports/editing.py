@@ -38,7 +38,12 @@ def details(request: HttpRequest, pk: int) -> HttpResponse:
     form = DetailsForm(request.POST or None, request.FILES or None, instance=report)
     if form.is_valid():
         return redirect(form.save())
-    context = {"form": form, "report": report, "heading": "The report's details", "action": "Save"}
+    context = {
+        "form": form,
+        "report": report,
+        "heading": gettext("The report's details"),
+        "action": gettext("Save"),
+    }
     return render(request, "reports/details.html", context)
 
 
@@ -63,8 +68,8 @@ def run_again(request: HttpRequest, pk: int) -> HttpResponse:
     context = {
         "form": form,
         "report": copy,
-        "heading": "Run this report again",
-        "action": "Make the new report",
+        "heading": gettext("Run this report again"),
+        "action": gettext("Make the new report"),
     }
     return render(request, "reports/details.html", context)
 
@@ -72,7 +77,9 @@ def run_again(request: HttpRequest, pk: int) -> HttpResponse:
 @allow(post=ANNOTATOR)
 def delete(request: HttpRequest, pk: int) -> HttpResponse:
     report = get_object_or_404(Report, pk=pk)
-    detail = "Its sections and your text in them go too. Its films and its frozen copies stay."
+    detail = gettext(
+        "Its sections and your text in them go too. Its films and its frozen copies stay."
+    )
     if question := ask_first(
         request,
         gettext("Delete the report “{report}”?").format(report=report),
@@ -138,7 +145,11 @@ def move_section(request: HttpRequest, pk: int) -> HttpResponse:
 def delete_section(request: HttpRequest, pk: int) -> HttpResponse:
     section = _section(pk)
     name = section.heading or KINDS[section.kind].name
-    detail = "Your text in it goes too." if section.text else "You can add it again later."
+    detail = (
+        gettext("Your text in it goes too.")
+        if section.text
+        else gettext("You can add it again later.")
+    )
     if question := ask_first(
         request,
         gettext("Remove the section “{name}”?").format(name=name),

@@ -23,8 +23,8 @@ class TitleField(forms.CharField):
     """A film or a series, typed by name, since a list of all could hold thousands."""
 
     def __init__(self, **options: Any) -> None:
-        help_text = "Type its title, or a part of it."
-        super().__init__(label="Film or series", help_text=help_text, **options)
+        help_text = gettext_lazy("Type its title, or a part of it.")
+        super().__init__(label=gettext_lazy("Film or series"), help_text=help_text, **options)
 
     def clean(self, value: Any) -> Movie | Series | None:
         if not (text := super().clean(value)):
@@ -63,6 +63,7 @@ class TitleField(forms.CharField):
 
 class DetailsForm(RefusesStale, forms.ModelForm):
     films = forms.ChoiceField(
+        label=gettext_lazy("Films"),
         help_text=gettext_lazy("For other films, filter them in Explore and save the view."),
         required=False,
     )
@@ -77,15 +78,20 @@ class DetailsForm(RefusesStale, forms.ModelForm):
     class Meta:
         model = Report
         fields = ["title", "organisation", "year"]
-        help_texts = {"year": "Sections about a year, or the five years up to it, follow this."}
+        help_texts = {
+            "year": gettext_lazy("Sections about a year, or the five years up to it, follow this.")
+        }
 
     def __init__(self, data: Any, files: Any, instance: Report) -> None:
         super().__init__(data, files, instance=instance, label_suffix="")
         views = SavedView.objects.values_list("pk", "name")
         self.fields["films"].choices = [  # type: ignore[attr-defined]
             ("", Selection(instance.query).describe()),
-            *([("all", "All films")] if instance.query else []),
-            *((pk, f"The films of the saved view “{name}”") for pk, name in views),
+            *([("all", gettext("All films"))] if instance.query else []),
+            *(
+                (pk, gettext("The films of the saved view “{name}”").format(name=name))
+                for pk, name in views
+            ),
         ]
         if not instance.logo:
             del self.fields["remove_logo"]
@@ -93,7 +99,9 @@ class DetailsForm(RefusesStale, forms.ModelForm):
     def clean_logo_file(self) -> bytes:
         file: UploadedFile | None = self.cleaned_data["logo_file"]
         if file and (file.size or 0) > LARGEST_LOGO:
-            raise forms.ValidationError(f"A logo can be {LARGEST_LOGO // 10**6} MB at most.")
+            raise forms.ValidationError(
+                gettext("A logo can be {size} MB at most.").format(size=LARGEST_LOGO // 10**6)
+            )
         try:
             return picture_as_png(file.read()) if file else b""
         except InputError as error:
@@ -119,12 +127,16 @@ class StartForm(forms.Form):
         widget=forms.RadioSelect,
         initial="yearly",
         choices={
-            "yearly": "A yearly report: this year against last, five years, groups and rankings",
-            "title": "A report on one film or series, with its characters",
-            "empty": "Only a headline and the method",
+            "yearly": gettext_lazy(
+                "A yearly report: this year against last, five years, groups and rankings"
+            ),
+            "title": gettext_lazy("A report on one film or series, with its characters"),
+            "empty": gettext_lazy("Only a headline and the method"),
         },
     )
-    year = forms.IntegerField(required=False, min_value=1880, max_value=2100)
+    year = forms.IntegerField(
+        label=gettext_lazy("Year"), required=False, min_value=1880, max_value=2100
+    )
     by = forms.MultipleChoiceField(
         label=gettext_lazy("With a section for each of these"),
         widget=forms.CheckboxSelectMultiple,
@@ -172,10 +184,14 @@ class SectionForm(RefusesStale, forms.ModelForm):
     class Meta:
         model = Section
         fields = ["heading", "text", "period", "display"]
-        labels = {"text": "Your own text", "period": "Years", "display": "Show it as"}
+        labels = {
+            "text": gettext_lazy("Your own text"),
+            "period": gettext_lazy("Years"),
+            "display": gettext_lazy("Show it as"),
+        }
         help_texts = {
-            "heading": "Leave it empty for the usual one.",
-            "text": "It comes under the heading. Each line is a paragraph.",
+            "heading": gettext_lazy("Leave it empty for the usual one."),
+            "text": gettext_lazy("It comes under the heading. Each line is a paragraph."),
         }
         widgets = {"text": forms.Textarea({"rows": 4})}
 
@@ -201,6 +217,7 @@ class SectionForm(RefusesStale, forms.ModelForm):
 class ChooseReportForm(forms.Form):
     report = forms.ModelChoiceField(
         Report.objects.defer("logo").order_by("-pk"),
+        label=gettext_lazy("Report"),
         required=False,
         empty_label=gettext_lazy("A new report"),
     )

@@ -4,7 +4,7 @@
 #let breakable(words) = words.replace(regex("\S{24}"), found => found.text + sym.zws)
 
 #set document(title: report.title, author: report.organisation)
-#set text(font: "Libertinus Serif", size: 11pt, fill: ink, lang: "en", region: "gb")
+#set text(font: "Libertinus Serif", size: 11pt, fill: ink, lang: report.language)
 #set par(leading: 0.62em, spacing: 1em)
 #set page(
   paper: "a4",
@@ -13,11 +13,15 @@
     columns: (1fr, auto),
     column-gutter: 2em,
     breakable(report.title),
-    [Page #counter(page).display() of #counter(page).final().first()],
+    report.page.enumerate().map(((place, words)) => {
+      if calc.even(place) { words } else if words == "page" { counter(page).display() } else { str(counter(page).final().first()) }
+    }).join(),
   )),
 )
 #show heading: set text(15pt)
 #show heading: set block(above: 1.8em, below: 0.9em)
+#show figure.where(kind: image): set figure(supplement: report.names.chart)
+#show figure.where(kind: table): set figure(supplement: report.names.table)
 #set figure.caption(position: top, separator: [. ])
 #show figure.caption: set text(10pt, weight: "bold")
 #show figure.caption: set align(left)

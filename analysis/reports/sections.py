@@ -6,6 +6,8 @@ from functools import cached_property
 from typing import NamedTuple
 
 from django.http import QueryDict
+from django.utils.functional import Promise
+from django.utils.translation import gettext, gettext_lazy
 
 from analysis.dashboards.conditions import Condition
 from analysis.dashboards.drawing.blocks import Block, Heading, Table, note, say, warn
@@ -87,13 +89,15 @@ class Draft:
 def _headline(draft: Draft, section: Section) -> Finding:
     selection = draft.selection_of(section)
     title = (
-        f"Who spoke in {year}"
+        gettext("Who spoke in {year}").format(year=year)
         if (year := draft.year_of(section)) and section.period == Section.Period.YEAR
-        else "Who speaks"
+        else gettext("Who speaks")
     )
-    counted = note(f"{selection.describe()}. ", what_counts(selection))
+    counted = note(f"{selection.describe()}.", what_counts(selection))
     if not len(selection.table):
-        return Finding(title, [warn(selection.error or "No film is counted here."), counted])
+        return Finding(
+            title, [warn(selection.error or gettext("No film is counted here.")), counted]
+        )
     spread = [balance(selection)] if len(selection.table) > 1 else []
     return Finding(title, [*headline(selection), *measured_unalike(selection), *spread, counted])
 
@@ -103,7 +107,7 @@ def _view(draft: Draft, section: Section) -> Finding:
     finding, selection = exploration.finding, exploration.selection
     if finding.chart and section.display != Section.Display.TABLE:  # its caption names the films
         return finding
-    counted = note(f"{selection.describe()}. ", what_counts(selection))
+    counted = note(f"{selection.describe()}.", what_counts(selection))
     return finding._replace(blocks=[*finding.blocks, counted])
 
 
@@ -113,27 +117,29 @@ def _method(draft: Draft, section: Section) -> Finding:
 
 
 class Kind(NamedTuple):
-    name: str
+    name: str | Promise
     find: Callable[[Draft, Section], Finding]
     has_films: bool = True
 
 
 KINDS = {
-    "headline": Kind("Headline", _headline),
-    "overview": Kind("Overview", _view),
-    "trend": Kind("Chart over time", _view),
-    "groups": Kind("Chart by group", _view),
-    "periods": Kind("Chart by two fields", _view),
-    "compare": Kind("Comparison", _view),
-    "ranking": Kind("Ranking", _view),
+    "headline": Kind(gettext_lazy("Headline"), _headline),
+    "overview": Kind(gettext_lazy("Overview"), _view),
+    "trend": Kind(gettext_lazy("Chart over time"), _view),
+    "groups": Kind(gettext_lazy("Chart by group"), _view),
+    "periods": Kind(gettext_lazy("Chart by two fields"), _view),
+    "compare": Kind(gettext_lazy("Comparison"), _view),
+    "ranking": Kind(gettext_lazy("Ranking"), _view),
     "title": Kind(
-        "Film or series, with its characters",
+        gettext_lazy("Film or series, with its characters"),
         lambda draft, section: titles.title(section, draft.selection_of(section)),
     ),
     "films": Kind(
-        "List of the films",
+        gettext_lazy("List of the films"),
         lambda draft, section: method.film_list(draft.selection_of(section), draft.most_listed),
     ),
-    "text": Kind("Your own text", lambda draft, section: Finding("", []), has_films=False),
-    "method": Kind("Method and limits", _method, has_films=False),
+    "text": Kind(
+        gettext_lazy("Your own text"), lambda draft, section: Finding("", []), has_films=False
+    ),
+    "method": Kind(gettext_lazy("Method and limits"), _method, has_films=False),
 }

@@ -36,12 +36,14 @@ def frozen(name: str, query: str, report: int | None) -> Study:
             raise InputError(gettext("The report has been deleted."))
         table = draft.covered.table
         if not len(table):
-            raise InputError(draft.covered.error or "No film counts under these filters.")
+            raise InputError(draft.covered.error or gettext("No film counts under these filters."))
         archive = _archive(name, draft)
         about = draft.report.title if report else draft.selection.describe()
         return Study(
             name=name,
-            description=f"{about}. It counts {table.count(table.members)}.",
+            description=gettext("{about}. It counts {films}.").format(
+                about=about, films=table.count(table.members)
+            ),
             archive=archive,
             sha256=hashlib.sha256(archive).hexdigest(),
         )

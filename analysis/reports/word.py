@@ -4,6 +4,8 @@ import io
 from collections.abc import Iterable
 from typing import TYPE_CHECKING, Any
 
+from django.utils.translation import gettext
+
 from analysis.dashboards.drawing import blocks
 from analysis.dashboards.drawing.charts import Chart
 from analysis.dashboards.drawing.typesetting import png
@@ -82,16 +84,18 @@ def _set_up(file: Any, document: Document) -> None:
     page.left_margin = page.right_margin = page.top_margin = (page.page_width - _WIDTH) // 2
     footer = page.footer.paragraphs[0]
     footer.paragraph_format.tab_stops.add_tab_stop(_WIDTH, WD_TAB_ALIGNMENT.RIGHT)
-    footer.add_run(f"{document.title}\tPage ")
-    _field(footer, "PAGE", "1")
-    footer.add_run(" of ")
-    _field(footer, "NUMPAGES", "1")
+    footer.add_run(f"{document.title}\t")
+    for place, words in enumerate(document.page_number):
+        if place % 2:
+            _field(footer, {"page": "PAGE", "pages": "NUMPAGES"}[words], "1")
+        elif words:
+            footer.add_run(words)
 
     if document.logo:
         logo = file.add_picture(io.BytesIO(document.logo))
         scale = min(4.5 * _CM / logo.width, 1.8 * _CM / logo.height)
         logo.width, logo.height = int(logo.width * scale), int(logo.height * scale)
-        _describe(logo, "Logo")
+        _describe(logo, gettext("Logo"))
     if document.organisation:
         file.add_paragraph(document.organisation, "Subtitle")
     file.add_paragraph(document.title, "Title")
@@ -120,7 +124,7 @@ def _field(paragraph: Any, instruction: str, shown: str) -> None:
 
 
 def _caption(file: Any, name: str, title: str) -> None:
-    word, number = name.split()
+    word, number = name.rsplit(" ", 1)
     caption = file.add_paragraph(f"{word} ", "Caption")
     _field(caption, f"SEQ {word} \\* ARABIC", number)
     caption.add_run(f". {title}")

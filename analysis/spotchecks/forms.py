@@ -1,6 +1,7 @@
 from typing import Any
 
 from django import forms
+from django.utils.translation import gettext
 
 from analysis.spotchecks.drawing import PRECISIONS, ROUGH, Population
 from ml.sampling.design import MOST_CLIPS
@@ -17,6 +18,7 @@ class PrecisionForm(forms.Form):
         offered = {p: n for p, n in sizes.items() if 0 < n < MOST_CLIPS - population.clips_heard}
         self.has_choices = bool(offered)
         self.fields["precision"] = forms.TypedChoiceField(
+            label=gettext("Precision"),
             coerce=float,
             initial=min((p for p, n in offered.items() if n <= HALF_AN_HOUR), default=None),
             choices=[(precision, _offer(precision, clips)) for precision, clips in offered.items()],
@@ -24,7 +26,9 @@ class PrecisionForm(forms.Form):
 
 
 def _offer(precision: float, clips: int) -> str:
-    margin = (
-        "A rough figure" if precision == ROUGH else f"Within about {100 * precision:.0f} points"
-    )
-    return f"{margin}: {clips:,} clips, about {max(1, round(clips * SECONDS_A_CLIP / 60))} min"
+    if precision == ROUGH:
+        words = gettext("A rough figure: {clips:,} clips, about {minutes} min")
+    else:
+        words = gettext("Within about {points:.0f} points: {clips:,} clips, about {minutes} min")
+    minutes = max(1, round(clips * SECONDS_A_CLIP / 60))
+    return words.format(points=100 * precision, clips=clips, minutes=minutes)

@@ -70,7 +70,7 @@ def _reports(visit: Visit, given: str) -> None:
     page.goto("/reports/new/")
     with timed("Browser: yearly report made and drawn", given):
         visit.press("Make the report")
-        page.wait_for_function("!document.querySelector('[hx-get] > [role=status]')")
+        page.locator("[hx-get] > [role=status]").first.wait_for(state="detached")
     report = page.url.removeprefix(visit.site.url).strip("/")
     visit.pages.append(page.url)
     for name, extension in (("web page", "html"), ("PDF", "pdf"), ("Word", "docx")):

@@ -5,10 +5,12 @@ from xml.etree import ElementTree
 
 import openpyxl
 
-from analysis.dashboards.exploration import PAGES
+from analysis.dashboards.exploration import PAGES, Exploration
 from analysis.dashboards.export_tables import TABLES
 from analysis.dashboards.measures import MEASURES
 from analysis.dashboards.selection import Selection
+from analysis.films.invented import NOTICE
+from analysis.models import Movie
 from tests.dashboards.invented import frame_of, library  # noqa: F401
 
 
@@ -50,3 +52,23 @@ def test_every_field_and_every_figure_can_be_shown(browser_client, library):
     queries += [f"compare/?measure={key}&by=kind" for key in MEASURES]
     for query in queries:
         assert browser_client.get(f"/dashboards/{query}").context["finding"].chart, query
+
+
+def test_a_chart_over_time_takes_the_users_own_bands(browser_client, library):
+    page = browser_client.get("/dashboards/trend/?by=year&bands.year=2022; 2024")
+    assert page.context["finding"].chart.categories == [
+        "Before 2022",
+        "2022 to 2023",
+        "2024 or later",
+    ]
+
+
+def test_filters_that_find_nothing_say_so(browser_client, library):
+    for query in ("where=genre:Two%0Alines", "q=no such film&in=share:Under 40%25"):
+        assert "No films to count" in browser_client.get(f"/dashboards/?{query}").text
+
+
+def test_every_chart_of_the_example_library_says_that_it_is_invented(browser_client, library):
+    Movie.objects.update(is_invented=True)
+    for page in PAGES:
+        assert NOTICE in Exploration(page, "").finding.chart.about

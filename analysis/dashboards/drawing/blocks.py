@@ -1,10 +1,12 @@
 """What a page or a report is made of. Users' text is only ever data here, never markup."""
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, field
+from string import Formatter
 from typing import ClassVar, Literal, NamedTuple
 
 import numpy as np
+from django.utils.translation import gettext
 
 from analysis.dashboards.drawing.charts import Chart
 
@@ -24,7 +26,7 @@ class Text(tuple[Link, ...]):
         for part in parts:
             if isinstance(part, Text):
                 links += part
-            else:
+            elif part:
                 links.append(Link(part, "") if isinstance(part, str) else part)
         return super().__new__(cls, links)
 
@@ -32,9 +34,22 @@ class Text(tuple[Link, ...]):
         return "".join(link.text for link in self)
 
     @classmethod
-    def listing(cls, items: Sequence[str | Link | Text], last: str = " and ") -> Text:
-        marks = [*[", "] * (len(items) - 2), last, ""][-len(items) :]
-        return cls(*(part for pair in zip(items, marks, strict=False) for part in pair))
+    def of(cls, sentence: str, **parts: str | Link | Text) -> Text:
+        """As `str.format`, so that a sentence with links in it is translated whole."""
+        pieces = Formatter().parse(sentence)
+        return cls(*(cls(words, parts[name] if name else "") for words, name, _, _ in pieces))
+
+    @classmethod
+    def listing(cls, items: Sequence[str | Link | Text]) -> Text:
+        *others, last = items
+        if not others:
+            return cls(last)
+        return cls.of(gettext("{others} and {last}"), others=cls.joined(others, ", "), last=last)
+
+    @classmethod
+    def joined(cls, items: Iterable[str | Link | Text], mark: str = " ") -> Text:
+        """Empty ones are left out."""
+        return cls(*[part for item in items if item for part in (mark, item)][1:])
 
 
 @dataclass(frozen=True)
@@ -86,16 +101,16 @@ class Table:
 type Block = Heading | Headline | Paragraph | Table | Chart
 
 
-def say(*parts: str | Link | Text) -> Paragraph:
-    return Paragraph(Text(*parts))
+def say(*sentences: str | Link | Text) -> Paragraph:
+    return Paragraph(Text.joined(sentences))
 
 
-def note(*parts: str | Link | Text) -> Paragraph:
-    return Paragraph(Text(*parts), "note")
+def note(*sentences: str | Link | Text) -> Paragraph:
+    return Paragraph(Text.joined(sentences), "note")
 
 
-def warn(*parts: str | Link | Text) -> Paragraph:
-    return Paragraph(Text(*parts), "warning")
+def warn(*sentences: str | Link | Text) -> Paragraph:
+    return Paragraph(Text.joined(sentences), "warning")
 
 
 def row(*cells: str | Link | Text) -> list[Text]:

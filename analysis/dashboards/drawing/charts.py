@@ -7,6 +7,7 @@ from math import ceil, floor, log10
 from typing import ClassVar, NamedTuple, Self
 
 import numpy as np
+from django.utils.translation import gettext
 
 LONGEST_NAME = 30  # characters, on an axis
 MOST_SERIES = 4  # more are drawn as a grid
@@ -136,12 +137,12 @@ class Chart:
 
     def in_parts(self, tallest: int) -> list[Chart]:
         """On the same scale, for pages."""
-        count = len(self.categories)
+        count, continued = len(self.categories), gettext("{title} (continued)")
         size = ceil(count / ceil(self.plot_height / tallest))
         return [
             replace(
                 self,
-                title=self.title + " (continued)" * (start > 0),
+                title=continued.format(title=self.title) if start else self.title,
                 categories=self.categories[start : start + size],
                 series=[
                     own._replace(

@@ -8,6 +8,7 @@ from itertools import pairwise
 from xml.etree import ElementTree
 
 import numpy as np
+from django.utils.translation import gettext
 
 from analysis.dashboards.drawing.charts import HEAT, Chart, Look, Mark, Shape, shortened
 
@@ -33,7 +34,8 @@ def draw(chart: Chart, stands_alone: bool = False) -> str:
         picture.legend()
     picture.plot()
     if stands_alone:
-        picture.paragraph(f"{chart.note} Measured with MediaGender.".strip(), 12)
+        credit = gettext("Measured with MediaGender.")
+        picture.paragraph(f"{chart.note} {credit}".strip(), 12)
     return picture.finish()
 
 

@@ -2,6 +2,8 @@
 
 from collections.abc import Sequence
 
+from django.utils.translation import gettext, ngettext
+
 from analysis.dashboards.drawing.blocks import Block, Link, Table, note, row
 from analysis.dashboards.drawing.charts import MOST_SERIES, Chart, Series, Shape, look_of
 from analysis.dashboards.findings import common
@@ -27,8 +29,9 @@ def by_group(selection: Selection, options: Options) -> Finding:
 def grouped(grouping: Grouping, shape: Shape, categories: Sequence[str]) -> Finding:
     """Groups that are not among the categories are in the table, and not in the chart."""
     selection, measure, by = grouping.selection, grouping.measure, grouping.by
-    title = f"{measure.name}, by {' and '.join(variable.in_sentence for variable in by)}"
+    title = common.titled(measure.name, by)
     table = selection.table
+    title_count = table.title_count(table.members)
     blocks: list[Block] = common.lacking(selection, measure)
     if categories and grouping.cells:
         blocks.append(_chart(grouping, title, shape, categories))
@@ -36,16 +39,15 @@ def grouped(grouping: Grouping, shape: Shape, categories: Sequence[str]) -> Find
         blocks.append(_table(grouping, title))
     for variable, (groups, hidden) in zip(by, grouping.splits, strict=True):
         if hidden:
-            blocks.append(
-                note(f"{variable.name} has {hidden:,} more groups. Only the largest are shown.")
+            words = ngettext(
+                "{field} has {count:,} more group. Only the largest are shown.",
+                "{field} has {count:,} more groups. Only the largest are shown.",
+                hidden,
             )
-        elif sum(table.title_count(group.members) for group in groups) > table.title_count(
-            table.members
-        ):
-            one = table.noun(1)
-            blocks.append(
-                note(f"A {one} with more than one value for {variable.in_sentence} counts in each.")
-            )
+            blocks.append(note(words.format(field=variable.name, count=hidden)))
+        elif sum(table.title_count(group.members) for group in groups) > title_count:
+            words = gettext("A {title} with more than one value for {field} counts in each.")
+            blocks.append(note(words.format(title=table.noun(1), field=variable.in_sentence)))
     return Finding(title, blocks, lambda: [DATA_COLUMNS, *grouping.rows()])
 
 
@@ -68,7 +70,9 @@ def _chart(grouping: Grouping, title: str, shape: Shape, categories: Sequence[st
     words = common.margins_note(table, (mark for own in series for mark in own.marks))
     if len(lanes) > MOST_SERIES:
         shape = Shape.GRID
-        words = f"A figure in brackets rests on fewer than {FEWEST_FOR_A_MARGIN} {table.noun()}."
+        words = gettext("A figure in brackets rests on fewer than {fewest} {titles}.").format(
+            fewest=FEWEST_FOR_A_MARGIN, titles=table.noun()
+        )
     about, scale = common.about(grouping.selection, measure), common.scale_of(series, measure)
     return Chart(shape, title, about, categories, series, scale, words)
 
@@ -81,8 +85,8 @@ def _table(grouping: Grouping, title: str) -> Table:
         *(variable.name for variable in grouping.by),
         table.noun().capitalize(),
         measure.heading,
-        common.MARGIN,
-        *["Corrected by listening"] * is_checked,
+        gettext("Margin"),
+        *[gettext("Corrected by listening")] * is_checked,
     ]
     rows = [
         row(

@@ -4,6 +4,8 @@ from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
 import numpy as np
+from django.utils.text import capfirst
+from django.utils.translation import gettext, ngettext
 
 from analysis.dashboards.drawing.blocks import Block, Link, Table, Text, note, row, say, warn
 from analysis.dashboards.drawing.charts import Chart, Series, Shape, look_of
@@ -12,7 +14,7 @@ from analysis.dashboards.findings.common import Finding, Options, Side
 from analysis.dashboards.groups import Cell, Grouping
 from analysis.dashboards.measures import SHARE, Measure
 from analysis.dashboards.selection import Selection
-from analysis.dashboards.table import Summary, Unit
+from analysis.dashboards.table import Summary
 from analysis.dashboards.values import Arrangement
 from ml import statistics
 from ml.statistics import Estimate
@@ -29,11 +31,17 @@ class _Pair(NamedTuple):
     cells: Sequence[Cell | None]
     difference: Estimate | None
 
+    @property
+    def label(self) -> str:
+        return self.name or gettext("All")
+
 
 def comparison(selection: Selection, options: Options) -> Finding:
     sides, measure = options.sides, options.measure
-    title = f"{measure.name}: {sides[0].name} compared with {sides[1].name}"
-    title += "".join(f", by {variable.in_sentence}" for variable in options.by)
+    title = gettext("{figure}: {first} compared with {second}").format(
+        figure=measure.name, first=sides[0].name, second=sides[1].name
+    )
+    title = common.titled(title, options.by)
     blocks = difference_in_words(sides, measure)
     pairs, hidden = _pairs(options, MOST_GROUPS)
     if all(pairs[0].cells):
@@ -42,7 +50,12 @@ def comparison(selection: Selection, options: Options) -> Finding:
             _table(selection, options, title, pairs),
         ]
     if hidden:
-        blocks.append(note(f"There are {hidden:,} more groups. Only the largest are shown."))
+        words = ngettext(
+            "There is {count:,} more group. Only the largest are shown.",
+            "There are {count:,} more groups. Only the largest are shown.",
+            hidden,
+        )
+        blocks.append(note(words.format(count=hidden)))
     return Finding(title, blocks, lambda: _data(_pairs(options, None)[0]))
 
 
@@ -50,49 +63,60 @@ def difference_in_words(sides: Sequence[Side], measure: Measure) -> list[Block]:
     tables = [side.selection.table for side in sides]
     first, second = (table.summary(table.members, measure) for table in tables)
     if not (first and second):
-        empty = sides[bool(first)].name
-        return [warn(f"There is nothing to compare, because no film counts for {empty}.")]
-    difference = _difference(first, second, measure)
-    figures = [
-        Text(
-            f"{measure.write(summary.estimate.value)} for {side.name} (",
-            Link(
-                f"{summary.count:,} {table.noun(summary.count)}", side.selection.link((), measure)
-            ),
-            ")",
-        )
-        for side, table, summary in zip(sides, tables, (first, second), strict=True)
-    ]
-    if difference.low is None:
-        verdict = "There are too few to say whether it is more than chance."
-    else:
-        meaning = "probably a" if difference.excludes_zero else "perhaps no"
-        verdict = (
-            f"{common.likely('it', difference, measure)}, so there is {meaning} real difference."
-        )
-    size = f". The difference is {measure.write_change(difference.value, '+')}. "
-    checked = [table.checked(table.members) for table in tables] if measure is SHARE else []
+        words = gettext("There is nothing to compare, because no film counts for {side}.")
+        return [warn(words.format(side=sides[bool(first)].name))]
+    parts: dict[str, str | Link] = {"subject": capfirst(measure.subject)}
+    for key, side, summary in zip(("first", "second"), sides, (first, second), strict=True):
+        count = side.selection.table.titles(summary.count)
+        parts[key], parts[f"{key}_figure"] = side.name, measure.write(summary.estimate.value)
+        parts[f"{key}_titles"] = Link(count, side.selection.link((), measure))
+    words = gettext(
+        "{subject} is {first_figure} for {first} ({first_titles}) and {second_figure} for "
+        "{second} ({second_titles})."
+    )
     blocks: list[Block] = []
-    subject = measure.subject
-    if checked and all(own.whole_share for own in checked):  # it leads, as in the headline
-        corrected = [
-            f"{common.corrected_cell(c)} for {s.name}" for s, c in zip(sides, checked, strict=True)
-        ]
-        blocks.append(
-            say(
-                f"Corrected by listening, {common.lower(subject)} is ", Text.listing(corrected), "."
-            )
+    checked = [table.checked(table.members) for table in tables] if measure is SHARE else []
+    if leads := bool(checked) and all(own.whole_share for own in checked):  # as in the headline
+        one, other = map(common.corrected_cell, checked)
+        corrected = gettext(
+            "Corrected by listening, women's share of speaking time is {one} for {first} and "
+            "{other} for {second}."
         )
-        subject, checked = "Before that correction, it", []
-    blocks.append(say(f"{subject} is ", Text.listing(figures), size, verdict))
+        blocks.append(say(Text.of(corrected, one=one, other=other, **parts)))
+        words = gettext(
+            "Before that correction, it is {first_figure} for {first} ({first_titles}) and "
+            "{second_figure} for {second} ({second_titles})."
+        )
+    blocks.append(
+        say(Text.of(words, **parts), *_verdict(_difference(first, second, measure), measure))
+    )
     if both := len(np.intersect1d(first.sample.units, second.sample.units)):
-        blocks.append(note(f"The two selections have {both:,} {tables[0].noun(both)} in common."))
-    if any(own.clips for own in checked):
+        words = gettext("The two selections have {titles} in common.")
+        blocks.append(note(words.format(titles=tables[0].titles(both))))
+    if not leads and any(own.clips for own in checked):
         cells = (
             f"{s.name}: {common.corrected_cell(c)}." for s, c in zip(sides, checked, strict=True)
         )
-        blocks.append(note("Corrected by listening. ", " ".join(cells)))
+        blocks.append(note(gettext("Corrected by listening."), *cells))
     return blocks
+
+
+def _verdict(difference: Estimate, measure: Measure) -> Iterator[str]:
+    size = measure.write_change(difference.value, "+")
+    yield gettext("The difference is {size}.").format(size=size)
+    if difference.low is None:
+        words = gettext("There are too few to say whether it is more than chance.")
+    elif difference.excludes_zero:
+        words = gettext(
+            "Allowing for chance, it is very likely between {low} and {high}, so there is "
+            "probably a real difference."
+        )
+    else:
+        words = gettext(
+            "Allowing for chance, it is very likely between {low} and {high}, so there is "
+            "perhaps no real difference."
+        )
+    yield words.format(**measure.ends_of_change(difference))
 
 
 def _difference(first: Summary, second: Summary, measure: Measure) -> Estimate:
@@ -113,7 +137,7 @@ def _pairs(options: Options, most: int | None) -> tuple[list[_Pair], int]:
             for grouping, own in zip(groupings, members, strict=True)
         ]
         found = _difference(first.summary, second.summary, measure) if first and second else None
-        return _Pair("".join(names) or "All", cells, found)
+        return _Pair("".join(names), cells, found)
 
     either = np.union1d(*members)
     pairs, hidden = [pair((), either)], 0
@@ -142,18 +166,14 @@ def _chart(selection: Selection, options: Options, title: str, pairs: Sequence[_
         )
         for index, side in enumerate(options.sides)
     ]
-    tables = [(side.name, side.selection.table) for side in options.sides]
-    counts = (f"{name}: {t.count(t.having(t.members, options.measure))}." for name, t in tables)
-    table = selection.table
-    rule = f" {table.unit.rule}." if table.has_series or table.unit is not Unit.TITLE else ""
     return Chart(
         Shape.ROWS,
         title,
-        f"{selection.describe()}. {' '.join(counts)}{rule}",
-        [pair.name for pair in pairs],
+        common.about(selection, options.measure, options.sides),
+        [pair.label for pair in pairs],
         series,
         common.scale_of(series, options.measure),
-        common.margins_note(table, (mark for own in series for mark in own.marks)),
+        common.margins_note(selection.table, (mark for own in series for mark in own.marks)),
     )
 
 
@@ -161,21 +181,21 @@ def _table(selection: Selection, options: Options, title: str, pairs: Sequence[_
     measure, noun = options.measure, selection.table.noun().capitalize()
 
     def cells(pair: _Pair) -> Iterator[str | Link]:
-        yield pair.name
+        yield pair.label
         for cell in pair.cells:
             yield measure.write(cell.summary.estimate.value) if cell else "–"
             yield Link(f"{cell.summary.count:,}", cell.url) if cell else "0"
         yield measure.write_change(pair.difference.value, "+") if pair.difference else "–"
         if pair.difference and pair.difference.low is not None:
-            yield measure.write_change_margin(pair.difference)
+            yield gettext("{low} to {high}").format(**measure.ends_of_change(pair.difference))
         else:
-            yield "Too few to say" if pair.difference else ""
+            yield gettext("Too few to say") if pair.difference else ""
 
     columns = [
-        "".join(variable.name for variable in options.by) or "Group",
+        "".join(variable.name for variable in options.by) or gettext("Group"),
         *(heading for side in options.sides for heading in (side.name, noun)),
-        "Difference",
-        common.MARGIN,
+        gettext("Difference"),
+        gettext("Margin"),
     ]
     return Table(title, columns, [row(*cells(pair)) for pair in pairs], (0, 6))
 
@@ -184,4 +204,8 @@ def _data(pairs: Sequence[_Pair]) -> Iterator[Sequence[object]]:
     yield _DATA_COLUMNS
     for name, cells, difference in pairs:
         sides = ((c.summary.count, c.summary.estimate.value) if c else (0, None) for c in cells)
-        yield name, *(value for side in sides for value in side), *(difference or (None,) * 3)
+        yield (
+            name or "All",
+            *(value for side in sides for value in side),
+            *(difference or (None,) * 3),
+        )

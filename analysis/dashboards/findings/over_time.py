@@ -1,16 +1,19 @@
 """A figure year by year, and its trend where the titles support one."""
 
+from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
 import numpy as np
+from django.utils.translation import gettext
 
-from analysis.dashboards.drawing.blocks import Block, say
+from analysis.dashboards.drawing.blocks import say
 from analysis.dashboards.drawing.charts import Shape
 from analysis.dashboards.findings.by_group import grouped
-from analysis.dashboards.findings.common import Finding, Options, likely, lower
+from analysis.dashboards.findings.common import Finding, Options
 from analysis.dashboards.groups import Grouping
 from analysis.dashboards.measures import Measure
 from analysis.dashboards.selection import Selection
+from analysis.dashboards.values import Arrangement
 from ml import statistics
 from ml.arrays import Floats
 from ml.statistics import Estimate
@@ -40,12 +43,19 @@ def over_time(selection: Selection, options: Options) -> Finding:
     by, measure = options.by, options.measure
     grouping = Grouping(selection, by, measure, options.arrangements, (None, 12))
     names = [group.name for group in grouping.splits[0][0] if group.name != by[0].missing]
-    step, suffix = (10, "s") if by[0].key == "decade" else (1, "")
-    starts = [int(name.removesuffix("s")) for name in names]
-    every = [f"{year}{suffix}" for year in range(starts[0], starts[-1] + 1, step)] if starts else []
-    finding = grouped(grouping, Shape.TIME, every)
-    words = _in_words(trend(selection, measure), measure, selection.table.noun())
+    has_own_bands = options.arrangements.get(by[0].key, Arrangement()).edges
+    finding = grouped(grouping, Shape.TIME, names if has_own_bands else _without_gaps(names))
+    words = say(*_in_words(trend(selection, measure), measure, selection.table.noun()))
     return finding._replace(blocks=[words, *finding.blocks])
+
+
+def _without_gaps(names: Sequence[str]) -> list[str]:
+    """Every year, or every decade, from the first of them to the last."""
+    if not names:
+        return []
+    step, suffix = (10, "s") if names[0].endswith("s") else (1, "")
+    first, last = (int(name.removesuffix("s")) for name in (names[0], names[-1]))
+    return [f"{year}{suffix}" for year in range(first, last + 1, step)]
 
 
 def trend(selection: Selection, measure: Measure) -> Trend | None:
@@ -79,25 +89,48 @@ def trend(selection: Selection, measure: Measure) -> Trend | None:
     )
 
 
-def _in_words(found: Trend | None, measure: Measure, noun: str) -> Block:
+def _in_words(found: Trend | None, measure: Measure, noun: str) -> Iterator[str]:
     if not found:
-        return say(
-            f"No trend is stated, because that takes at least {FEWEST_TITLES} {noun} that are "
-            f"spread over {FEWEST_YEARS} or more years."
+        yield gettext(
+            "No trend is stated, because that takes at least {fewest} {titles} that are spread "
+            "over {years} or more years."
+        ).format(fewest=FEWEST_TITLES, titles=noun, years=FEWEST_YEARS)
+        return
+    change, within = found.change, found.within_genres
+    size = measure.write_change(abs(change.value))
+    yield _course(found).format(
+        first=found.first, last=found.last, subject=measure.subject, size=size
+    )
+    if change.excludes_zero and not found.is_straight:
+        return
+    if change.low is not None:
+        words = gettext("Allowing for chance, the change is very likely between {low} and {high}.")
+        yield words.format(**measure.ends_of_change(change))
+    if not (change.excludes_zero and within):
+        return
+    if within.excludes_zero:
+        words = gettext(
+            "Among {titles} of the same genres it is {size}, with a margin of {low} to {high}."
         )
-    start, change = f"From {found.first} to {found.last}, {lower(measure.subject)}", found.change
-    margin = f" {likely('the change', change, measure)}." * (change.low is not None)
-    if not change.excludes_zero:
-        return say(f"{start} shows no clear rise or fall.{margin}")
-    moved = f"{start} {'rose' if change.value > 0 else 'fell'}"
-    if not found.is_straight:
-        return say(f"{moved}, but too unevenly for one figure to describe it.")
-    words = f"{moved} by about {measure.write_change(abs(change.value))} in all.{margin}"
-    if (within := found.within_genres) and within.excludes_zero:
-        words += (
-            f" Among {noun} of the same genres it is {measure.write_change(within.value, '+')}, "
-            f"with a margin of {measure.write_change_margin(within)}."
-        )
-    elif within:
-        words += f" Among {noun} of the same genres there is no clear change."
-    return say(words)
+    else:
+        words = gettext("Among {titles} of the same genres there is no clear change.")
+    size = measure.write_change(within.value, "+")
+    yield words.format(titles=noun, size=size, **measure.ends_of_change(within))
+
+
+def _course(found: Trend) -> str:
+    if not found.change.excludes_zero:
+        return gettext("From {first} to {last}, {subject} shows no clear rise or fall.")
+    match found.change.value > 0, found.is_straight:
+        case True, True:
+            return gettext("From {first} to {last}, {subject} rose by about {size} in all.")
+        case False, True:
+            return gettext("From {first} to {last}, {subject} fell by about {size} in all.")
+        case True, False:
+            return gettext(
+                "From {first} to {last}, {subject} rose, but too unevenly for one figure to "
+                "describe it."
+            )
+    return gettext(
+        "From {first} to {last}, {subject} fell, but too unevenly for one figure to describe it."
+    )

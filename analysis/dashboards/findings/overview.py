@@ -3,10 +3,11 @@
 from collections.abc import Iterator, Sequence
 
 import numpy as np
+from django.utils.translation import gettext
 
 from analysis.dashboards.drawing.blocks import Block, Link, Table, Text, row, say
 from analysis.dashboards.drawing.charts import WOMEN, Chart, Mark, Scale, Series, Shape
-from analysis.dashboards.findings.common import MARGIN, Finding, Options, about
+from analysis.dashboards.findings.common import Finding, Options, about
 from analysis.dashboards.findings.headline import headline
 from analysis.dashboards.measures import BALANCED, MEASURES, SHARE
 from analysis.dashboards.ranges import Percent
@@ -19,13 +20,13 @@ _LOW, _HIGH = map(Percent().write, BALANCED)
 def balance(selection: Selection) -> Block:
     names = (f"{_LOW} to {_HIGH}", f"Under {_LOW}", f"Over {_HIGH}")
     balanced, men, women = (
-        Link(f"{count:,} {selection.table.noun(count)}", url)
-        for count, url in _titles_in(selection, names)
+        Link(selection.table.titles(count), url) for count, url in _titles_in(selection, names)
     )
-    return say(
-        *(f"Speaking time is balanced, with {_LOW} to {_HIGH} for women, in ", balanced),
-        *(". Men have most of it in ", men, ", and women in ", women, "."),
+    words = gettext(
+        "Speaking time is balanced, with {low} to {high} for women, in {balanced}. Men have most "
+        "of it in {men}, and women in {women}."
     )
+    return say(Text.of(words, low=_LOW, high=_HIGH, balanced=balanced, men=men, women=women))
 
 
 def _titles_in(selection: Selection, bands: Sequence[str]) -> list[tuple[int, str]]:
@@ -46,7 +47,9 @@ def overview(selection: Selection, options: Options) -> Finding:
     bins = _titles_in(selection, _BINS)
     chart = Chart(
         Shape.BARS,
-        f"How women's share of speaking time varies among {table.noun()}",
+        gettext("How women's share of speaking time varies among {titles}").format(
+            titles=table.noun()
+        ),
         about(selection),
         _BINS,
         [
@@ -54,13 +57,16 @@ def overview(selection: Selection, options: Options) -> Finding:
                 "",
                 WOMEN,
                 [
-                    Mark(n, count, hover=(_BINS[n], f"{count:,} {table.noun(count)}"), url=url)
+                    Mark(n, count, hover=(_BINS[n], table.titles(count)), url=url)
                     for n, (count, url) in enumerate(bins)
                 ],
             )
         ],
         Scale.over(
-            f"Number of {table.noun()}", (n for n, _ in bins), "{:,.0f}".format, least_step=1
+            gettext("Number of {titles}").format(titles=table.noun()),
+            (n for n, _ in bins),
+            "{:,.0f}".format,
+            least_step=1,
         ),
         category_title=SHARE.name,
         edge_ticks={n / 5 - 0.5: f"{n}%" for n in range(0, 101, 25)},
@@ -73,7 +79,7 @@ def overview(selection: Selection, options: Options) -> Finding:
     ]
     names = (name.replace("under ", "") for name in _BINS)
     data = [("women's share", "films"), *zip(names, (n for n, _ in bins), strict=True)]
-    return Finding("Who speaks", blocks, lambda: data)
+    return Finding(gettext("Who speaks"), blocks, lambda: data)
 
 
 def _other_measures(selection: Selection) -> Table:
@@ -83,12 +89,12 @@ def _other_measures(selection: Selection) -> Table:
     def rows() -> Iterator[list[Text]]:
         for measure in MEASURES.values():
             if measure is not SHARE and (summary := table.summary(table.members, measure)):
-                count = f"{summary.count:,} {table.noun(summary.count)}"
                 yield row(
                     measure.name,
                     measure.write(summary.estimate.value),
                     measure.write_margin(summary.estimate),
-                    Link(count, selection.link(measure=measure)),
+                    Link(table.titles(summary.count), selection.link(measure=measure)),
                 )
 
-    return Table("More about who speaks", ("Figure", "Overall", MARGIN, "Based on"), list(rows()))
+    columns = gettext("Figure"), gettext("Overall"), gettext("Margin"), gettext("Based on")
+    return Table(gettext("More about who speaks"), columns, list(rows()))

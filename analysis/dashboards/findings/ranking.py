@@ -3,6 +3,7 @@
 from collections.abc import Iterator, Sequence
 
 import numpy as np
+from django.utils.translation import gettext
 
 from analysis.dashboards.drawing.blocks import Block, Table, note, row
 from analysis.dashboards.drawing.charts import WOMEN, Chart, Mark, Series, Shape
@@ -17,11 +18,19 @@ from ml.clock import spoken_length
 def ranking(selection: Selection, options: Options) -> Finding:
     table = selection.table
     measure = SHARE if options.by_balance else options.measure
-    noun = table.noun()
     if options.by_balance:
-        title, ends = f"The most and least balanced {noun}", ("Most balanced", "Least balanced")
+        words = (
+            gettext("The most and least balanced {titles}"),
+            gettext("Most balanced {titles}"),
+            gettext("Least balanced {titles}"),
+        )
     else:
-        title, ends = f"{measure.name}: the highest and lowest", ("Highest", "Lowest")
+        words = (
+            gettext("{figure}: the highest and lowest"),
+            gettext("Highest {titles}"),
+            gettext("Lowest {titles}"),
+        )
+    title, *ends = (own.format(titles=table.noun(), figure=measure.name) for own in words)
     blocks = common.lacking(selection, measure)
     if not (summary := table.summary(table.members, measure)):
         return Finding(title, blocks)
@@ -48,7 +57,7 @@ def ranking(selection: Selection, options: Options) -> Finding:
             )
             for place in places
         ]
-        return Table(f"{end} {noun}", ("Title", measure.heading, "Speaking time"), rows)
+        return Table(end, (gettext("Title"), measure.heading, gettext("Speaking time")), rows)
 
     def data() -> Iterator[Sequence[object]]:
         yield "rank", "title", "value", "speech_seconds"
@@ -71,12 +80,16 @@ def ranking(selection: Selection, options: Options) -> Finding:
             [link.text for link in links],
             series,
             common.scale_of(series, measure),
-            f"The {between:,} in between are not shown." if between > 1 else "",
+            gettext("The {count:,} in between are not shown.").format(count=between)
+            if between > 1
+            else "",
         )
     )
     blocks += [listed(end, own) for end, own in zip(ends, (top, bottom), strict=True) if len(own)]
     if options.by_balance:
         blocks.append(
-            note("The nearer women's share is to 50%, from either side, the more balanced.")
+            note(
+                gettext("The nearer women's share is to 50%, from either side, the more balanced.")
+            )
         )
     return Finding(title, blocks, data)
