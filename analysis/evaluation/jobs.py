@@ -4,6 +4,8 @@ from collections.abc import Iterator, Sequence
 from dataclasses import replace
 from typing import NamedTuple
 
+from django.db.models.signals import post_save
+from django.dispatch import receiver
 from django.utils.translation import gettext, gettext_lazy
 
 from analysis.evaluation.scores import RESULT, out_of_date
@@ -63,6 +65,13 @@ def ask_for_scores(references: Sequence[AnnotationSet]) -> None:
         )
 
 
+@receiver(post_save, sender=AnnotationSet)
+def _score_when_approved(instance: AnnotationSet, raw: bool, **_: object) -> None:
+    """So that the scores are usually there before anyone opens them."""
+    if instance.is_reference and not raw:
+        ask_for_scores([instance])
+
+
 @every_sweep
 def keep_scores_current() -> None:
     ask_for_scores(list(AnnotationSet.objects.references()))
@@ -71,14 +80,20 @@ def keep_scores_current() -> None:
 def _scores(movie: Movie, truth: LabelledTime) -> Iterator[Scored]:
     taught, outputs = TrainedSystem.names_taught_by(movie), list(_outputs(movie))
 
-    def scored(output: _Output, time: LabelledTime) -> Scored:
-        card = Scorecard.of(time.segments, time.span, output.segments, frames=output.frames)
+    def card_of(output: _Output, time: LabelledTime) -> Scorecard:
+        return Scorecard.of(time.segments, time.span, output.segments, frames=output.frames)
+
+    def scored(output: _Output, card: Scorecard) -> Scored:
         has_learnt = output.system in taught
         return Scored(
             output.name, output.pools, card, output.is_system, has_learnt_the_film=has_learnt
         )
 
-    yield from (scored(output, truth) for output in outputs)
+    cards: dict[int, Scorecard] = {}  # one timeline may be listed under several names
+    for output in outputs:
+        if id(output.segments) not in cards:
+            cards[id(output.segments)] = card_of(output, truth)
+        yield scored(output, cards[id(output.segments)])
     for tool in movie.annotation_sets.filter(kind=AnnotationSet.Kind.TOOL):
         answer = tool.labelled_time()
         part = truth.shared_with(answer)
@@ -86,7 +101,8 @@ def _scores(movie: Movie, truth: LabelledTime) -> Iterator[Scored]:
         has_its_times = has_edges_of(truth.segments, answer.segments)
         yield Scored(tool.name, True, card, is_tool=True, has_the_references_times=has_its_times)
         if movie.result and part.known != truth.known:
-            yield scored(outputs[0], part)._replace(pools=False, beside=tool.name)
+            beside = scored(outputs[0], card_of(outputs[0], part))
+            yield beside._replace(pools=False, beside=tool.name)
 
 
 def _outputs(movie: Movie) -> Iterator[_Output]:
@@ -124,4 +140,5 @@ def _name_of(result: Result) -> str:
 
 
 def _combiner(result: Result) -> Combiner:
-    return detection_of(result.analysis).combiner(FusionSettings.from_dict(result.settings))
+    settings = replace(FusionSettings.from_dict(result.settings), original=result.original_track)
+    return detection_of(result.analysis).combiner(settings)

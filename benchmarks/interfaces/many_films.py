@@ -1,6 +1,6 @@
 """All that can be done with a whole library, on the running site."""
 
-from benchmarks.interfaces.one_film import spot_check
+from benchmarks.interfaces.one_film import draw_check
 from benchmarks.interfaces.timings import INVENTED_FILMS, LIBRARY, MANY
 from benchmarks.interfaces.visit import Visit
 
@@ -41,7 +41,10 @@ def time_library(visit: Visit, given: str) -> None:
     visit.open("library drawn", given, "/")
     visit.open("series drawn", given, "/series/1/")
     visit.download("report on a series", given, "/series/1/report")
-    spot_check(visit, given, "/checks/new/" + "?year_from=2022" * (given == LIBRARY))
+    draw_check(visit, given, "/checks/new/" + "?year_from=2022" * (given == LIBRARY))
+    while visit.page.url.endswith("/listen/"):  # so that all that follows has a corrected share
+        visit.send("button[value=female]")
+    visit.pages.append(visit.page.url)
     _explore(visit, given)
     _reports(visit, given)
     for name in ("films.csv", "films.xlsx", "characters.csv", "summary.csv", "segments.csv"):
@@ -79,5 +82,5 @@ def _reports(visit: Visit, given: str) -> None:
     page.goto(f"/{report}/freeze/")
     page.fill("#id_name", given)
     with timed("Browser: freeze a study", given):
-        visit.press("Freeze")
+        visit.press("Keep the copy")
         page.wait_for_url("**/reports/#studies")

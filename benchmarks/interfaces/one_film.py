@@ -25,22 +25,21 @@ def time_film(visit: Visit, given: str, path: Path, labels: Path) -> None:
         visit.download(f"export {form.title}", given, f"/{film}segments.{extension}")
     for name, extension in (("web page", "html"), ("PDF", "pdf"), ("Word", "docx")):
         visit.download(f"report as {name}", given, f"/{film}report.{extension}")
-    spot_check(visit, given, f"/{film}check/")
+    draw_check(visit, given, f"/{film}check/")
+    visit.pages.append(visit.page.url)
     visit.pages += [f"/{film}{tab}".removesuffix(".") for tab in _TABS.split()]
 
 
-def spot_check(visit: Visit, given: str, url: str) -> None:
-    """The smallest that is offered, to its end."""
+def draw_check(visit: Visit, given: str, url: str) -> None:
+    """The smallest spot check that is offered."""
     page, timed = visit.page, visit.timings.of
     page.goto(url)
     page.select_option("#id_precision", index=0)
     with timed("Browser: draw a spot check", given):
         visit.press("Start the spot check")
         page.wait_for_url("**/listen/")
-    with timed("Browser: answer all its clips", given):
-        while page.url.endswith("/listen/"):
-            visit.send("button[value=female]")
-    visit.pages.append(page.url)
+    with timed("Browser: answer a clip", given):
+        visit.send("button[value=female]")
 
 
 def _add(visit: Visit, given: str, path: Path) -> str:

@@ -71,4 +71,4 @@ def test_filters_that_find_nothing_say_so(browser_client, library):
 def test_every_chart_of_the_example_library_says_that_it_is_invented(browser_client, library):
     Movie.objects.update(is_invented=True)
     for page in PAGES:
-        assert NOTICE in Exploration(page, "").finding.chart.about
+        assert str(NOTICE) in Exploration(page, "").finding.chart.about

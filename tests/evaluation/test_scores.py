@@ -121,6 +121,7 @@ def test_scoring_that_fails_says_so_and_a_look_starts_nothing(
     browser_client, film, run_jobs, monkeypatch
 ):
     approved_set(film, TRUTH)
+    Job.objects.filter(kind="scoring").get().delete()  # approval starts it
     url = f"/films/{film.pk}/evaluation/"
     assert "Scoring…" in browser_client.get(url).text
     assert not Job.objects.filter(kind="scoring").exists()
