@@ -78,13 +78,14 @@ def compare(one: Signal, other: Signal) -> Relation:
     is_mostly_own = at_once > 0.3 * (one.speech & other.speech).sum()
     # Chance is a rough guide in a minute or two of sound. But people who hear each other give way.
     at_length = drop_runs(close_gaps(own[0] & own[1], FRAME_RATE // 5), PHRASE).sum() > at_once / 4
-    if at_once >= 2 * ENOUGH and is_mostly_own:
-        if at_once > (0.6 if at_length else 1.5) * by_chance:
-            return Relation.CLASHES
-        if at_length and at_once > 0.3 * by_chance:
-            return Relation.TALKS_OVER
+    if (
+        at_once >= 2 * ENOUGH
+        and is_mostly_own
+        and at_once > (0.6 if at_length else 1.5) * by_chance
+    ):
+        return Relation.CLASHES
     if at_once >= ENOUGH and at_once > 0.3 * by_chance:
-        return Relation.OVERLAPS
+        return Relation.TALKS_OVER if at_length and is_mostly_own else Relation.OVERLAPS
     # A voice that is panned to one side is still heard on the other.
     alone = [
         (speech & (moving_sum(opposite.speech, FRAME_RATE // 4) == 0)).sum() >= ENOUGH

@@ -74,7 +74,7 @@ def _seeking(
 
 
 def _end_of(packet: av.Packet) -> float:
-    return float(((packet.pts or 0) + (packet.duration or 0)) * packet.time_base)
+    return ((packet.pts or 0) + (packet.duration or 0)) * float(packet.time_base)
 
 
 def _read_on(

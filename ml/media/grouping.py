@@ -139,8 +139,8 @@ class Grouper:
         )
         if is_said and sounds_it:
             return [Group.of(at, 2)]
-        is_apart = relation is Relation.TALKS_OVER or not (
-            is_said or sounds_it or relation is Relation.TURNS
+        is_apart = relation is Relation.TALKS_OVER or (
+            relation is Relation.ADDS and not (is_said or sounds_it)
         )
         sides = [Group.of(n, 1, not is_apart) for n in (at, at + 1)]
         return [*sides, Group.of(at, 2, is_apart)]

@@ -159,6 +159,7 @@ def test_a_listener_who_keeps_interjecting_is_no_second_programme(tmp_path):
     words = np.arange(LENGTH) % to_samples(2) < to_samples(0.6)
     call = [np.resize(voice(Label.FEMALE), LENGTH), men() * words]
     assert layouts(write(tmp_path / "call.wav", pcm(call))) == "stereo"
+    assert layouts(write(tmp_path / "call.mov", *map(pcm, call))) == "stereo"
 
 
 @pytest.mark.parametrize("copies", [1, 2])
