@@ -26,6 +26,8 @@ class Segmenter:
     rap_penalty: float = 0.0
     # Evidence, in log-odds times seconds, that it takes to change gender inside a stretch.
     change_cost: float = 1.5
+    # Of a voice's mean log-odds, beside its line's. Systems from before voices were scored without.
+    voice_weight: float = 0.0
     # Confidence is a logistic function of `evidence`, with these weights. Stored weights keep
     # their meaning, since new evidence goes last and counts for nothing where it has no weight.
     calibration: tuple[float, ...] = (0.0, 1.0, 0.0, 0.0)

@@ -35,7 +35,8 @@ _HUMAN_UNITS = re.compile(
     "shaman|axe|stickfighter|thrull|cudgel|thor$|valkyrie|magician|princess|fakir|sheik|"
     "centurion|legionary|gladiator|general|cavalry|bowman|berzerk"
 )
-_SPEECH_BAND = scipy.signal.butter(2, (120, 5000), "bandpass", fs=SAMPLE_RATE, output="sos")
+# A room's rumble lies below this band, and can be louder than a quiet actor.
+_SPEECH_BAND = scipy.signal.butter(4, (300, 5000), "bandpass", fs=SAMPLE_RATE, output="sos")
 
 
 @dataclass(frozen=True)
@@ -139,7 +140,7 @@ def voice_activity(samples: Floats, depth: float = 30) -> Mask:
     band = scipy.signal.sosfilt(_SPEECH_BAND, samples[: frames * SAMPLES_PER_FRAME].astype(float))
     level = 10 * np.log10((band.reshape(frames, -1) ** 2).mean(axis=1) + 1e-10)
     floor, loud = np.percentile(level, (5, 95))
-    above = level > np.clip(floor + 8, loud - depth, loud - 15)
+    above = level > max(floor + 4, np.clip(floor + 8, loud - depth, loud - 15))
     # A click, a rustle or a breath on its own is not speech.
     active = drop_runs(close_gaps(above, 0.15 * FRAME_RATE), 0.15 * FRAME_RATE)
     for start, stop in runs(active):

@@ -28,7 +28,8 @@ RECIPE = Recipe(rounds=160, scenes_per_round=768, passes=3, batch_size=16, learn
 FINE_TUNING = replace(RECIPE, rounds=6, passes=2, learning_rate=1e-3)
 KEPT = 0.5  # of the first weights, since a short run also forgets some of what a long one taught
 UNCALIBRATED = SystemFile(
-    Segmenter(speech_threshold=-0.5, weakest_speech=0.5, rap_penalty=1.5), columns=COLUMNS
+    Segmenter(speech_threshold=-0.5, weakest_speech=0.5, rap_penalty=1.5, voice_weight=4),
+    columns=COLUMNS,
 )
 CALIBRATION_LINES = 800
 

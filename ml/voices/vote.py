@@ -18,8 +18,7 @@ from ml.speech.segmenter import Segmenter
 
 @dataclass(frozen=True)
 class Vote:
-    weight: float = 2.0  # of the voice's mean log-odds, beside the line's
-    most: float = 5.0  # log-odds that a voice can add
+    most: float = 6.0  # log-odds that a voice can add
     half_say: float = 2.0  # s of other lines that give a voice half its weight
     # A woman called a child leaves the share, so it takes a whole voice: this long, and this sure.
     child_seconds: float = 4.0
@@ -36,9 +35,8 @@ class Vote:
         np.add.at(whole, voices, own)
         whole = whole[voices]
         rest = whole - own
-        sway = np.clip(
-            self.weight * rest[:, 1:] / (rest[:, :1] + self.half_say), -self.most, self.most
-        )
+        leans = rest[:, 1:] / (rest[:, :1] + self.half_say)
+        sway = np.clip(segmenter.voice_weight * leans, -self.most, self.most)
         seconds, _, child = whole.T
         of_child = (seconds >= self.child_seconds) & (child > self.child_log_odds * seconds)
         child = np.where(of_child, own[:, 2] / own[:, 0] + sway[:, 1], -np.inf)

@@ -2,6 +2,7 @@ from dataclasses import replace
 
 import numpy as np
 import pytest
+import scipy.signal
 import torch
 
 from ml.baselines.transfer import EncoderEmbedder
@@ -85,6 +86,17 @@ def test_fine_tuning_starts_from_the_given_head(ingredients):
     kept = {name: weights for name, weights in tuned.items() if not name.startswith("age.")}
     torch.testing.assert_close(kept, dict(start.state_dict()), atol=1e-4, rtol=0)
     assert len(kept) < len(tuned)
+
+
+def test_a_rooms_rumble_is_not_speech():
+    spoken = np.concatenate([silence(2), voice("male")[:32_000], silence(2)])
+    rumble = scipy.signal.sosfilt(
+        scipy.signal.butter(4, 200, fs=16_000, output="sos"), noise(len(spoken), 1)
+    )
+    active = voice_activity(spoken / spoken.std() + rumble / rumble.std() / 2)
+    assert not active[:48].any()
+    assert not active[102:].any()
+    assert active[50:100].mean() > 0.7
 
 
 def test_a_checkpoint_resumes_only_its_own_recipe_and_data(tmp_path):

@@ -97,9 +97,8 @@ def _is_scored_as_it_was(path, row):
 
 
 def assert_trained_system_runs(site):
-    """Without voices, as 0.1.0 ran it."""
     trained = SHOWN["trained system on the sample"]
-    site.run("analyse", SAMPLE, "--system", trained["name"], "--no-voices", "--out", "out")
+    site.run("analyse", SAMPLE, "--system", trained["name"], "--out", "out")
     summary = json.loads((site.folder / "out" / "sample.json").read_text())
     assert summary["female_share"] == pytest.approx(trained["female_share"], abs=0.02)
 
