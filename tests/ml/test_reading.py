@@ -246,7 +246,7 @@ def test_two_readings_with_different_shares_are_put_to_the_user(tmp_path, as_the
     assert result.reading == "The file's sound was read as one track (stereo)."
     assert len(summary(result)["channels"]) == 1
     assert result.rivals == [2]
-    assert "track 2 gives" in result.warnings[0]
+    assert "Track 2 gives" in result.warnings[0]
 
     chosen = analyse(film, settings=FusionSettings(original=2))
     assert (chosen.totals.female_share, chosen.rivals, chosen.warnings) == (as_the_scene, [], [])
