@@ -126,6 +126,10 @@ class Likeness:
         return len(known) == 2 and min(known) < 0.5 and max(known) > 0.8
 
     @property
+    def dwarfs_original(self) -> bool:
+        return self.speech > max(ENOUGH_SPEECH, 5 * self.original_speech)
+
+    @property
     def lacks_dialogue(self) -> bool:
         return self.speech < 0.4 * self.original_speech or self.speech == 0
 

@@ -69,6 +69,8 @@ def place(heard: Sequence[TrackFrames], settings: FusionSettings) -> list[Placed
         if role is Role.NARRATED and track == likeliest:
             added = narration(opinion, opinions[first])
             is_rival = not (added and added.is_plain) or "original" in track.flags
+        if role is Role.UNRELATED:  # a quiet film with a commentary, or effects before the film
+            is_rival = Likeness.of(opinions[first], opinion).dwarfs_original
         is_rival &= settings.original is None
         placed.append(Placed(own, role, late, frames, usable[track.index], opinion, is_rival))
     return placed

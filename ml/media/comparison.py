@@ -49,8 +49,8 @@ class Signal:
     def speaks(self) -> bool:
         return bool(self.power and self.speech.sum() >= ENOUGH)
 
-    def power_during(self, frames: Mask) -> float:
-        return float(np.square(self.excerpts.reshape(-1, HOP)[frames]).mean())
+    def energy_during(self, frames: Mask) -> float:
+        return float(np.square(self.excerpts.reshape(-1, HOP)[frames]).sum())
 
     @property
     def is_bass(self) -> bool:

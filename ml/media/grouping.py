@@ -5,6 +5,7 @@ from functools import cache
 from itertools import combinations
 from typing import NamedTuple
 
+from ml.arrays import Mask
 from ml.media.comparison import Relation, Signal, compare, is_stereo
 from ml.media.mixing import USUAL_ORDER
 
@@ -47,7 +48,12 @@ class Grouper:
         found: list[Group] = []
         at = 0
         while at < len(self._signals):
-            surround = self._labelled(at) or self._without_bass(at) or self._surround(at)
+            surround = (
+                self._labelled(at)
+                or self._without_bass(at)
+                or self._surround(at)
+                or self._three_fronts(at)
+            )
             groups = [surround] if surround else self._pair(at)
             found += [g for g in groups if any(self._audible[n] for n in g.members)]
             at = max(group.members.stop for group in groups if not group.is_alternative)
@@ -86,9 +92,18 @@ class Grouper:
     def _leads(self, centre: int, other: int) -> bool:
         if self._speech(other) < 0.5 * self._speech(centre):
             return not self._rivals(centre, other)
-        lines = self._signals[centre].speech
-        ours, theirs = (self._signals[n].power_during(lines) for n in (centre, other))
-        return ours > DOMINANT * theirs and self._relation(centre, other) is Relation.SAME
+        return self._echoes(centre, other)
+
+    def _echoes(self, centre: int, other: int) -> bool:
+        """Whether the other has the centre's dialogue, but so faintly that some may be lost."""
+        lines = self._signals[centre].speech & self._signals[other].speech
+        return self._power_ratio(centre, other, lines) > DOMINANT and (
+            self._relation(centre, other) in (Relation.SAME, Relation.ADDS, Relation.OVERLAPS)
+        )
+
+    def _power_ratio(self, one: int, other: int, frames: Mask) -> float:
+        ours, theirs = (self._signals[n].energy_during(frames) for n in (one, other))
+        return ours / theirs if theirs else 0
 
     def _surround(self, at: int) -> Group | None:
         if at + 6 > len(self._signals):
@@ -101,8 +116,9 @@ class Grouper:
                 and all(self._audible[n] for n in where.values() if n != bass)
                 and self._may_be_bass(bass)
             )
-            sounds_it = looks_it or all(
-                self._speech(n) < 0.5 * self._speech(centre) for n in (*fronts, bass)
+            sounds_it = looks_it or (
+                self._speech(bass) < 0.5 * self._speech(centre)
+                and all(self._leads(centre, n) for n in fronts)
             )
             others = [n for n in where.values() if n not in (centre, bass) and self._audible[n]]
             if sounds_it and not any(self._rivals(centre, other) for other in others):
@@ -112,6 +128,31 @@ class Grouper:
                     return Group.of(at, 8)
                 return Group(at, order)
         return None
+
+    def _three_fronts(self, at: int) -> Group | None:
+        """Left, right and centre, whose sides would otherwise pass for the film's stereo mix."""
+        three, following = range(at, at + 3), at + 3
+        if following > len(self._signals) or not all(self._audible[n] for n in three):
+            return None
+        for order in (USUAL_ORDER[5][:3], FILM_ORDER[:3]):
+            centre = at + order.index("FC")
+            sides = [n for n in three if n != centre]
+            if self._speech(centre) and all(
+                self._stands_out(centre, n) and self._echoes(centre, n) for n in sides
+            ):
+                is_half_a_pair = (
+                    following < len(self._signals)
+                    and not self._leads(centre, following)
+                    and self._relation(centre, following) is Relation.SAME
+                )
+                return None if is_half_a_pair else Group(at, order)
+        return None
+
+    def _stands_out(self, centre: int, other: int) -> bool:
+        """In their lines more than in their pauses, which a louder copy of a mix does not."""
+        ours, theirs = self._signals[centre].speech, self._signals[other].speech
+        lines, pauses = (self._power_ratio(centre, other, f) for f in (ours & theirs, ~ours))
+        return bool(self._speech(other) and pauses) and lines > DOMINANT * pauses
 
     def _rivals(self, centre: int, other: int) -> bool:
         """A crowd or a radio may speak from another speaker, but not for most of the film."""

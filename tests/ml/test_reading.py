@@ -54,6 +54,10 @@ def without_bass():
     return [signal for signal in loudspeakers() if signal.any()]
 
 
+def faint_fronts():
+    return [0.2 * scene() + 2 * bed(1), 0.2 * scene() + 2 * bed(2), scene()]
+
+
 def pcm(signals, **details):
     return TrackToWrite(np.array(signals), "pcm_s16le", 48_000, **details)
 
@@ -110,6 +114,9 @@ def test_the_sound_shows_film_order(tmp_path):
         (lambda: [[scene(), scene(), men(), men(), SILENCE, SILENCE]], "stereo stereo"),
         (lambda: [loudspeakers()], "5.1"),
         (lambda: [[scene(), scene(), *loudspeakers()]], "stereo 5.1"),
+        (lambda: [*faint_fronts(), bed(5) / 9, bed(3), bed(4)], "5.1"),
+        (faint_fronts, "3-channel"),
+        (lambda: [scene() + bed(1)] * 2 + [2 * (scene() + bed(1))], "stereo mono"),
         (lambda: [*without_bass(), SILENCE, SILENCE, SILENCE], "5.0"),
         (lambda: [*without_bass(), scene(), scene()], "5.0 stereo"),
         (lambda: [men(), men(), *without_bass()], "stereo 5.0"),
@@ -250,6 +257,12 @@ def test_two_readings_with_different_shares_are_put_to_the_user(tmp_path, as_the
 
     chosen = analyse(film, settings=FusionSettings(original=2))
     assert (chosen.totals.female_share, chosen.rivals, chosen.warnings) == (as_the_scene, [], [])
+
+
+def test_an_original_with_a_fraction_of_another_tracks_speech_is_put_to_the_user(tmp_path):
+    effects = scene() * (np.arange(LENGTH) < to_samples(TRUTH[0].start + 3)) + bed(1)
+    result = analyse(write(tmp_path / "film.mkv", TrackToWrite(effects), TrackToWrite(men())))
+    assert (result.original, result.rivals) == (0, [1])
 
 
 def test_a_person_can_overrule_the_reading(tmp_path):

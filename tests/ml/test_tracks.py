@@ -37,9 +37,7 @@ def commentary():
 
 
 def roles(result):
-    return [
-        next(role for role in Role if c.reason == f"This track is {role}.") for c in result.channels
-    ]
+    return [Role(channel.reason) for channel in result.channels]
 
 
 def film_of(tmp_path, *tracks):
