@@ -2,6 +2,7 @@
 
 from collections.abc import Iterable
 from functools import cached_property
+from itertools import compress
 from typing import Any
 
 import numpy as np
@@ -62,8 +63,8 @@ class Catalogue:
 
     def spread(self, ids: Floats, values: Floats) -> Floats:
         """The values at their films' positions."""
-        column, known = np.full(len(self), np.nan), np.isin(ids.astype(int), self.ids)
-        column[np.searchsorted(self.ids, ids[known])] = values[known]
+        column, (positions, known) = np.full(len(self), np.nan), self._positions(ids)
+        column[positions] = values[known]
         return column
 
     def numbers(self, rows: QuerySet[Any], film: str, number: str) -> Floats:
@@ -72,10 +73,19 @@ class Catalogue:
     def pairs(self, rows: QuerySet[Any], film: str, value: str) -> tuple[Integers, list[Any]]:
         """Positions and their values, of which a film may have several."""
         found = raw_rows(rows, film, value)
-        ids, values = np.array([row[0] for row in found], int), [row[1] for row in found]
-        if not (known := np.isin(ids, self.ids)).all():  # added since `ids` was read
-            ids, values = ids[known], [values[index] for index in np.flatnonzero(known)]
-        return np.searchsorted(self.ids, ids), values
+        positions, known = self._positions(np.array([row[0] for row in found], int))
+        return positions, [row[1] for row in compress(found, known.tolist())]
+
+    def _positions(self, ids: Floats | Integers) -> tuple[Integers, Mask]:
+        """Of those that are known: a film may have been added since `ids` was read."""
+        positions = self._position_of.take(ids.astype(int), mode="clip")
+        return positions[positions >= 0], positions >= 0
+
+    @cached_property
+    def _position_of(self) -> Integers:
+        positions = np.full(self.ids.max(initial=0) + 2, -1)
+        positions[self.ids] = np.arange(len(self))
+        return positions
 
     def among(self, films: QuerySet[Movie] | Iterable[int]) -> Mask:
         ids = number_columns(films, "pk")[0] if isinstance(films, QuerySet) else list(films)

@@ -173,7 +173,10 @@ class FilmTable:
 
     def by_title(self, members: Integers) -> tuple[Integers, Integers]:
         """The titles' numbers, and for each member its title's place among them."""
-        return np.unique(self._titles[members], return_inverse=True)
+        own = self._titles[members]
+        titles = np.sort(own)  # np.unique takes twice as long
+        titles = np.concatenate([titles[:1], titles[1:][titles[1:] != titles[:-1]]])
+        return titles, titles.searchsorted(own)
 
     def title_count(self, members: Integers) -> int:
         return len(self.by_title(members)[0])

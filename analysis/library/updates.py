@@ -33,7 +33,7 @@ def can_update(films: QuerySet[Movie]) -> QuerySet[Movie]:
 def has_changes() -> bool:
     """Quickly: whether a film has a result from another analysis and version than its own."""
     own = "analysis__movie__result__"
-    earlier = _OWN.filter(analysis__lt=F(f"{own}analysis"))
+    earlier = _OWN.filter(current_for=None, analysis__lt=F(f"{own}analysis"))
     return earlier.exclude(system_version=F(f"{own}system_version")).exists()
 
 

@@ -139,6 +139,8 @@ class Checked:
     @cached_property
     def clips_needed(self) -> int:
         """For a figure that covers every film with media."""
+        if not self.heard:  # as in most groups of a large table
+            return FEWEST_CLIPS if (self.current.lengths > 0).any() else 0
         if self.is_checked and self.covered + self.without_media == len(self.current.ids):
             return 0
         return self.current.with_media().more_clips(self.heard, FEWEST_CLIPS)[0]
