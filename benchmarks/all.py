@@ -14,5 +14,5 @@ def main(bench: Bench) -> None:
     analysed = time_commands(timings)
     time_python(timings, analysed)
     time_api(timings)
-    time_browser(timings, analysed)
+    time_browser(timings)
     timings.show()

@@ -28,7 +28,7 @@ SITE_PAGES = """
 """
 
 
-def time_browser(timings: Timings, analysed: Path) -> None:
+def time_browser(timings: Timings) -> None:
     with (
         tempfile.TemporaryDirectory(dir=timings.bench.folder("site")) as scratch,
         sync_playwright() as playwright,
@@ -46,7 +46,7 @@ def time_browser(timings: Timings, analysed: Path) -> None:
             visit = Visit(timings, site, page)
             _upload_five_gigabytes(visit)
             for given, path in timings.films.items():
-                time_film(visit, given, path, analysed / f"{path.stem}.csv")
+                time_film(visit, given, path)
             many_films.add_drive(visit)
             many_films.time_library(visit, MANY)
             many_films.invent_library(visit)

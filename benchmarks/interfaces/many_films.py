@@ -78,7 +78,7 @@ def _reports(visit: Visit, given: str) -> None:
     visit.pages.append(page.url)
     for name, extension in (("web page", "html"), ("PDF", "pdf"), ("Word", "docx")):
         visit.download(f"report as {name}", given, f"/{report}.{extension}")
-    visit.call("report as PDF", given, f"{report}.pdf")
+    visit.call("report as PDF", given, f"{report}/pdf")
     page.goto(f"/{report}/freeze/")
     page.fill("#id_name", given)
     with timed("Browser: freeze a study", given):

@@ -16,8 +16,9 @@ _TABS = """
 """
 
 
-def time_film(visit: Visit, given: str, path: Path, labels: Path) -> None:
-    film = _add(visit, given, path)
+def time_film(visit: Visit, given: str, path: Path) -> None:
+    film, labels = _add(visit, given, path), visit.site.folder / "labels.csv"
+    labels.write_bytes(visit.page.request.get(f"/{film}segments.csv").body())
     _subtitles(visit, given, film, labels)
     _labels(visit, given, film, labels)
     _characters(visit, given, film)
