@@ -35,7 +35,7 @@ class OptionsForm(forms.Form):
         fields = [(key, v.name) for key, v in selection.variables.items() if key != "share"]
         measures = [(key, measure.name) for key, measure in MEASURES.items()]
         periods = [
-            ("", gettext("Whichever suits the span")),
+            ("", gettext("Year or decade, as fits")),
             ("year", gettext("Year")),
             ("decade", gettext("Decade")),
         ]

@@ -40,7 +40,7 @@ class LeftOut(StrEnum):
     def counted(self, count: int) -> str:
         """As in "3 not analysed"."""
         words = {
-            LeftOut.NO_MEDIA: gettext("{count} in the sheet with no file"),
+            LeftOut.NO_MEDIA: gettext("{count} whose file has not been added"),
             LeftOut.NOT_ANALYSED: gettext("{count} not analysed"),
             LeftOut.CUT_SHORT: gettext("{count} cut short"),
             LeftOut.NO_SPEECH: gettext("{count} with no speech"),

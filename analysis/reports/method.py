@@ -51,13 +51,15 @@ def method(selection: Selection, before_years: Selection | None) -> Finding:
     if len(table) > 1:
         words = gettext(
             "A margin shows how far a figure could move by chance with other titles of the same "
-            "kind, and is right 19 times in 20. A group of fewer than {fewest} titles is given no "
-            "margin."
+            "kind. The true value lies within it 19 times in 20. A group of fewer than {fewest} "
+            "titles is given no margin."
         )
         blocks.append(say(gettext(_UNITS[table.unit]), words.format(fewest=FEWEST_FOR_A_MARGIN)))
     if len(table):
         blocks += [say(*_listening(selection)), *measured_unalike(selection)]
-    blocks.append(say(gettext("The model is known to err in these ways."), *map(str, KNOWN_ERRORS)))
+    blocks.append(
+        say(gettext("The model is known to make these mistakes."), *map(str, KNOWN_ERRORS))
+    )
     blocks.append(say(what_counts(selection, in_report=True), *_undated(before_years)))
     blocks += _named(selection)
     if len(table):
@@ -191,7 +193,7 @@ def _made_with(selection: Selection) -> Iterator[str | Text]:
     for (name, alpha), count in fusions.items():
         yield gettext(
             "In {films}, several language tracks or channels were combined by the method "
-            "“{method}”, with alpha {alpha}."
+            "“{method}”, with {alpha} as the weight of confidence."
         ).format(films=_films(count), method=name, alpha=alpha)
     if count := films.filter(result__excluded_seconds__gt=0).count():
         words = gettext("In {films}, parts such as the credits were left out.")

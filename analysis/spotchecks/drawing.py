@@ -42,7 +42,7 @@ class Population:
         stored = self._movies.values_list("result__stratum_seconds", flat=True)
         self._seconds = np.sum([[own.get(name, 0) for name in STRATA] for own in stored], axis=0)
         if not self._seconds.any():
-            raise InputError(gettext("Everything is excluded, so there is nothing to listen to."))
+            raise InputError(gettext("Every part is left out, so there is nothing to listen to."))
 
     def clips_for(self, precision: float) -> int:
         """How many more."""

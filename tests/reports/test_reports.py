@@ -54,7 +54,7 @@ def test_each_file_says_the_same_and_users_text_stays_text(browser_client, repor
     for text in (pdf_text(pdf), word_text(word)):
         assert headline_of(browser_client, 2024) in text
         assert text.count(MARKUP) == 2
-        assert "known to err" in text
+        assert "known to make these mistakes" in text
         assert "Waiting (2024)" in text  # left out, since it is not analysed
     assert "Page 2 of" in pdf_text(pdf)
     assert "Figure 1." in pdf_text(pdf)

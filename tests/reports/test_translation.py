@@ -44,8 +44,7 @@ def test_a_report_can_be_translated_whole(in_capitals):
     draft.sections.extend(Section(kind=kind) for kind in ("overview", "periods", "films"))
     document = Document.of(draft)
     texts = [document.title, document.subtitle, *(w for b in document.blocks for w in words_of(b))]
-    ours = [text for text in texts if "KNOWN TO ERR" not in text]  # that list is not the report's
-    assert [text for text in ours if re.search(r"\b[a-z]{2,} [a-z]{2,}\b", text)] == []
+    assert [text for text in texts if re.search(r"\b[a-z]{2,} [a-z]{2,}\b", text)] == []
     assert all(words in pdf_text(as_pdf(document).data) for words in ("PAGE 2 OF", "TABLE 1."))
     assert "FIGURE" in word_text(as_word(document).data)
 
