@@ -1,5 +1,5 @@
 from django.urls import reverse
-from django.utils.translation import gettext
+from django.utils.translation import gettext, gettext_lazy
 
 from analysis.jobs.kinds import Kind
 from analysis.jobs.running import RunningJob
@@ -17,4 +17,4 @@ def _freeze(job: RunningJob, name: str, query: str, report: int | None) -> None:
         done["next"] = reverse("reports") + "#studies"
 
 
-FREEZING = Kind("freezing", "Freezing a study", _freeze)
+FREEZING = Kind("freezing", gettext_lazy("Freezing a study"), _freeze)

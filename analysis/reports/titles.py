@@ -18,6 +18,7 @@ from analysis.dashboards.selection import Selection
 from analysis.films.flags import flags_of, with_flags
 from analysis.models import Figures, Section
 from analysis.results.figures import ReviewedFilm
+from ml.channels import Mix
 from ml.clock import clock_time, spoken_length
 from ml.segments import SPEECH_LABELS, Label
 from ml.timeline import seconds_by_bin
@@ -99,7 +100,7 @@ def _film(selection: Selection) -> Iterator[Block]:
             for measure in (MEASURES[key] for key in _OF_CHARACTERS)
             if (summary := selection.table.summary(selection.table.members, measure))
         ),
-        *([(gettext("Bechdel test"), figures.bechdel.capitalize())] if figures.bechdel else []),
+        *([(gettext("Bechdel test"), figures.bechdel_in_words)] if figures.bechdel else []),
         *(
             (
                 gettext("Left out"),
@@ -117,7 +118,7 @@ def _film(selection: Selection) -> Iterator[Block]:
     verdicts = film.result.verdicts.select_related("track").defer("timeline")
     tracks = [
         row(
-            str(verdict),
+            f"{verdict.track} ({Mix(verdict.mix).description})",
             Text.joined(
                 [gettext("Used.") if verdict.used else gettext("Left out."), verdict.reason]
             ),

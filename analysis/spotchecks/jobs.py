@@ -1,4 +1,5 @@
 from django.urls import reverse
+from django.utils.translation import gettext_lazy
 
 from analysis.jobs.kinds import Kind
 from analysis.jobs.running import RunningJob
@@ -14,4 +15,4 @@ def _draw(job: RunningJob, name: str, film_ids: list[int], precision: float) -> 
         done["next"] = reverse("check-listen", args=[check.pk])
 
 
-DRAWING = Kind("drawing", "Choosing the clips", _draw)
+DRAWING = Kind("drawing", gettext_lazy("Choosing the clips"), _draw)
