@@ -20,6 +20,8 @@ from ml.speech.segmenter import Segmenter
 class Vote:
     most: float = 6.0  # log-odds that a voice can add
     half_say: float = 2.0  # s of other lines that give a voice half its weight
+    # Line and voice share their mistakes, so sway lowers their sum, by this part for each unit.
+    overlap: float = 0.08
     # A woman called a child leaves the share, so it takes a whole voice: this long, and this sure.
     child_seconds: float = 4.0
     child_log_odds: float = 1.0
@@ -41,10 +43,24 @@ class Vote:
         of_child = (seconds >= self.child_seconds) & (child > self.child_log_odds * seconds)
         child = np.where(of_child, own[:, 2] / own[:, 0] + sway[:, 1], -np.inf)
         labelled = [
-            _labelled(line, frames, segmenter, *odds)
+            self._labelled(line, frames, segmenter, *odds)
             for line, *odds in zip(voiced, sway[:, 0].tolist(), child.tolist(), strict=True)
         ]
         return _joined(sorted([*labelled, *(line for line in lines if not line.voice)]))
+
+    def _labelled(
+        self, line: Segment, frames: Frames, segmenter: Segmenter, sway: float, child: float
+    ) -> Segment:
+        """The system's own rule and calibration, on frames that the voice has swayed."""
+        own = _frames_of(line, frames)
+        if child > 0:
+            own.female[:] = child  # being a child is then what the confidence is about
+        else:
+            own.female[:] = (own.female + sway) / (1 + self.overlap * abs(sway))
+        found = segmenter.spoken(own, 0, len(own))
+        return replace(
+            line, label=Label.CHILD if child > 0 else found.label, confidence=found.confidence
+        )
 
 
 def as_labelled(frames: Frames, segments: Sequence[Segment]) -> Frames:
@@ -66,21 +82,6 @@ def _evidence(line: Segment, frames: Frames) -> Floats:
     own = _frames_of(line, frames)
     seconds = sigmoid(own.speech) / FRAME_RATE
     return np.array([seconds.sum() + 1e-6, seconds @ own.female, seconds @ own.child])
-
-
-def _labelled(
-    line: Segment, frames: Frames, segmenter: Segmenter, female: float, child: float
-) -> Segment:
-    """The system's own rule and calibration, on frames that the voice has swayed."""
-    own = _frames_of(line, frames)
-    if child > 0:
-        own.female[:] = child  # being a child is then what the confidence is about
-    else:
-        own.female[:] += female
-    found = segmenter.spoken(own, 0, len(own))
-    return replace(
-        line, label=Label.CHILD if child > 0 else found.label, confidence=found.confidence
-    )
 
 
 def _joined(lines: Sequence[Segment]) -> list[Segment]:
