@@ -196,7 +196,7 @@ def with_embeddings(
 ) -> Detection:
     original = place(detection.tracks, settings)[0]
     try:
-        embeddings = embed(film, original, detection.segmenter, progress)  # type: ignore[arg-type]
+        embeddings = embed(film, original, detection.segmenter, progress)
     except UnavailableError as error:  # the film still gets its share
         return replace(detection, why_no_embeddings=str(error))
     return replace(detection, embeddings=embeddings, why_no_embeddings="")

@@ -16,6 +16,7 @@ from ml.clock import FRAME_RATE, SAMPLES_PER_FRAME
 from ml.errors import InputError
 from ml.fusion.placement import Placed
 from ml.hashes import digest, source_digest
+from ml.media.kept import KeptSound
 from ml.media.spans import read_spans
 from ml.speech.detection import thread_count
 from ml.speech.segmenter import Segmenter
@@ -74,7 +75,10 @@ def embeddings_identity() -> str:
 
 
 def embed(
-    path: Path, original: Placed, segmenter: Segmenter, progress: Callable[[float], None]
+    film: Path | KeptSound,
+    original: Placed,
+    segmenter: Segmenter,
+    progress: Callable[[float], None],
 ) -> Embeddings:
     """From the centre, where that carries the dialogue: it has the least music."""
     model = load_model(lambda fraction: progress(_DOWNLOAD * fraction))
@@ -82,7 +86,7 @@ def embed(
     pieces = cut_into_pieces(segmenter.segments(original.opinion), original.frames[mix])
     clips = clips_of(pieces)
     order = clips[:, 0].argsort(kind="stable")
-    sounds = read_spans(path, track, [(a, b) for a, b in (clips[order] / FRAME_RATE).tolist()], mix)
+    sounds = read_spans(film, track, [(a, b) for a, b in (clips[order] / FRAME_RATE).tolist()], mix)
     steps, done = np.zeros((len(pieces), SIZE), np.int8), 0
     for numbers, vectors in _run(model, _batches(zip(order.tolist(), sounds, strict=True))):
         largest = np.maximum(np.abs(vectors).max(axis=1, keepdims=True), 1e-9)
