@@ -22,27 +22,25 @@ PLAYED = 5  # lines of a voice
 SMALL, TOGETHER = 0.03, 3  # so many voices, each with less of all speech, can share a question
 _BIASES = np.linspace(-2.5, 2.5, 31)  # in standard deviations
 _DRAWS = 1000
-_RIDGE = 2.0
 _SURE = 8.0  # log-odds
+# That a voice which is called a child's is a woman's. Confidence is no guide on a poor track.
+_CHILD_DOUBT = 0.5
 
 
 @dataclass(frozen=True)
 class Weights:
     """Fitted on the `dev` films of `benchmark review`. All but the last three are on log-odds."""
 
-    voice: float = 0.5  # of a voice's mean lean
-    alike: float = 1.3  # of the leans of the voices that sound like it
-    answer: float = 15.0  # of how surprising the answers about those voices were
-    bias: float = 4.0  # its standard deviation over films
+    voice: float = 0.45  # of a voice's mean lean
+    alike: float = 0.9  # of the leans of the voices that sound like it
+    bias: float = 3.5  # its standard deviation over films
     gap: float = 0.2  # against a bias, for each voice that it would leave in full doubt
     purity: float = 4.0  # that a line has its voice's gender
     line: float = 0.5  # of how far a line's lean is from its voice's
     surprise: float = 0.03  # the least doubt about a voice, so that the largest are always heard
     # The share's standard error from speech that was missed or invented, or is in the wrong voice.
     unheard: float = 0.0125
-    hidden: float = (
-        0.1  # and what it grows by, for each part of the speech that had to be corrected
-    )
+    hidden: float = 0.03  # and its growth, for each part of the speech that had to be corrected
 
 
 @dataclass(frozen=True)
@@ -104,11 +102,6 @@ class Review:
         on_border = 4 * (self._woman * (1 - self._woman))[:, self._sum(has_voice) > 0].sum(axis=1)
         log_chances = np.log(fits + 1e-3).sum(axis=1) - weights.gap * on_border - _BIASES**2 / 2
         self._chances = np.exp(log_chances - np.logaddexp.reduce(log_chances))
-        # An answer also speaks for the voices that sound like the one that was heard.
-        news = np.zeros(len(self._keys))
-        news[is_answered] = answers - self._chances @ self._woman[:, is_answered]
-        odds += weights.answer * self._by_likeness(news)
-        self._woman = sigmoid(odds + weights.bias * _BIASES[:, None])
         self._woman[:, is_answered] = answers
 
     def questions(self, skipped: Collection[str] = ()) -> Iterator[Question]:
@@ -123,7 +116,7 @@ class Review:
         alone = np.array([not line.voice for line in self._open], bool)
         single = list(zip(np.where(alone, wrong, still_wrong).tolist(), self._open, strict=True))
         for line in self._children:
-            stake = line.duration * (1 - line.confidence)
+            stake = line.duration * _CHILD_DOUBT
             stakes[line.voice] = stakes.get(line.voice, 0) + stake
             single.append((0 if line.voice else stake, line))
         stakes = {
@@ -133,7 +126,7 @@ class Review:
         }
         asked: list[tuple[float, tuple[str, ...] | Line]] = [
             *((stake, (voice,)) for voice, stake in stakes.items()),
-            *self._together(stakes),
+            *self._together(stakes, skipped),
             *single,
         ]
         for stake, subject in sorted(asked, key=lambda entry: -entry[0]):
@@ -161,8 +154,7 @@ class Review:
         # A child's voice may be a woman's, and then all of it is.
         grown = np.zeros(_DRAWS)
         for own in by_voice(self._children).values():
-            doubt = np.average([1 - x.confidence for x in own], weights=[x.duration for x in own])
-            grown += seconds_of(own) * (rng.random(_DRAWS) < doubt)
+            grown += seconds_of(own) * (rng.random(_DRAWS) < _CHILD_DOUBT)
         shares = (women + grown) / (self._total + grown)
         error = self._weights.unheard + self._weights.hidden * self._corrected / self._total
         shares += error * rng.standard_normal(_DRAWS)
@@ -170,8 +162,12 @@ class Review:
         now = self._female / self._total
         return min(low, now), max(high, now)
 
-    def _together(self, stakes: dict[str, float]) -> Iterator[tuple[float, tuple[str, ...]]]:
-        """Small voices that are probably wrong in the same way can share one answer."""
+    def _together(
+        self, stakes: dict[str, float], skipped: Collection[str]
+    ) -> Iterator[tuple[float, tuple[str, ...]]]:
+        """Small voices that are probably wrong in the same way can share one answer, once."""
+        tried = {voice for key in skipped for voice in key.split("-")}
+        stakes = {voice: stake for voice, stake in stakes.items() if voice not in tried}
         seconds = {voice: seconds_of(self._voices[voice]) for voice in stakes}
         wrong = {voice: stake / seconds[voice] for voice, stake in stakes.items()}
         likely = [v for v in stakes if wrong[v] > 0.5 and seconds[v] < SMALL * self._total]
@@ -195,13 +191,16 @@ class Review:
         return sorted(played, key=lambda line: line.start)
 
     def _by_likeness(self, leans: Floats) -> Floats:
-        """Each group's lean as its embedding predicts it, by a ridge regression on this film's."""
-        predicted = leans / (1 + _RIDGE)  # as for a voice that is like no other
-        if sounds := self._sounds:
-            voices = np.isin(self._keys, list(sounds.voices))
-            likeness = sounds.likeness(self._keys[voices].tolist())
-            ridge = _RIDGE * np.eye(len(likeness))
-            predicted[voices] = likeness @ np.linalg.solve(likeness + ridge, leans[voices])
+        """How far each group leans beyond the film's average, by the voices that sound like it.
+
+        Gender is the main way in which a cast's voices differ, even on a poor track. Squaring
+        their likeness keeps that and little else.
+        """
+        predicted = np.zeros(len(leans))
+        if self._sounds and (voices := np.isin(self._keys, list(self._sounds.voices))).any():
+            likeness = self._sounds.likeness(self._keys[voices].tolist())
+            likeness /= max(np.linalg.eigvalsh(likeness)[-1], 1)
+            predicted[voices] = likeness @ (likeness @ (leans[voices] - leans[voices].mean()))
         return predicted
 
     def _sum(self, by_line: Floats | np.ndarray) -> Floats:

@@ -12,6 +12,7 @@ from ml.characters.bechdel import find_exchanges
 from ml.characters.cast import cast_of
 from ml.characters.conversations import find_conversations
 from ml.characters.corrections import Action, Corrected, Correction
+from ml.characters.likeness import Sounds
 from ml.characters.review import Review
 from ml.segments import GENDERS, Label, Segment
 from ml.timeline import CODES, label_codes, spans_of
@@ -149,6 +150,23 @@ def test_the_range_holds_the_present_share(segments):
         )
     else:
         assert review.range() is None
+
+
+def test_a_large_childs_voice_is_asked_about_however_sure_the_model_is():
+    segments = in_turn(*[(Label.CHILD, 1, 0.99), (M, 2, 0.9), (F, 3, 0.9)] * 10)
+    corrected = Corrected(segments)
+    first = next(Review(corrected.lines).questions())
+    assert {line.label for line in first.lines} == {Label.CHILD}
+
+
+def test_a_voice_that_sounds_like_the_other_genders_is_asked_about_first():
+    labels = [F] * 6 + [M] * 6
+    segments = in_turn(*[(label, n, 0.9) for n, label in enumerate(labels, 1)] * 4)
+    lines, rng = Corrected(segments).lines, np.random.default_rng(0)
+    vectors = rng.normal(size=(12, 192))
+    vectors += np.outer([1] * 6 + [-1, -1, 1, -1, -1, -1], rng.normal(size=192))
+    sounds = Sounds(lines, np.array([line.span for line in lines]), np.tile(vectors, (4, 1)))
+    assert next(Review(lines, sounds=sounds).questions()).voices == (lines[8].voice,)
 
 
 def test_answers_narrow_the_range_and_a_wrong_voice_casts_doubt_on_others():
