@@ -37,7 +37,7 @@ class Condition(NamedTuple):
     def of(cls, variable: Variable, values: Sequence[str], *options: bool) -> Self:
         for value in values:
             variable.holding(value)  # raises if a range cannot be read
-        return cls(variable, tuple(values), *options)
+        return cls(variable, tuple(dict.fromkeys(map(variable.present_name, values))), *options)
 
     @property
     def parameter(self) -> tuple[str, str]:
@@ -104,7 +104,7 @@ def _short_forms(
 def _named(variable: Variable, key: str, names: Mapping[str, str]) -> str:
     """By its key, or else by its name."""
     known = {value_key(name): name for name in names.values()} | dict(names)
-    if not (name := known.get(key) or known.get(value_key(key))):
+    if not (name := known.get(key) or known.get(value_key(variable.present_name(key)))):
         raise InputError(
             gettext("There is no {field} “{key}”.").format(field=variable.in_sentence, key=key)
         )

@@ -58,7 +58,9 @@ class OptionsForm(forms.Form):
             "unit", gettext("Counting"), [(unit.value, unit.rule) for unit in Unit], Unit.TITLE
         )
         self.main_fields = list(self)
-        chosen = [self.data[name] for name in ("split", "by", "then_by") if name in defaults]
+        chosen = [self.data[name] for name in ("split", "by", "then_by") if name in self.fields]
+        if "period" in defaults and not self.data["by"]:
+            chosen.insert(0, span_variable(selection))
         for key in dict.fromkeys(chosen):
             if key in selection.variables:
                 self._add_arrangement(selection.variables[key])
@@ -96,7 +98,8 @@ class OptionsForm(forms.Form):
             strict=False,
         ):
             name = f"{side}.{key}"
-            value = self.data[name] = self._given.get(name, default)  # type: ignore[index]
+            value = self._given.get(name, default)
+            value = self.data[name] = variable.present_name(value) if variable else value  # type: ignore[index]
             choices = [(own, own) for own in dict.fromkeys([*names, value]) if own]
             choices += [("", gettext("All the others"))] if side == "second" and variable else []
             widget = forms.Select(choices=choices)

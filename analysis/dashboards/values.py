@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Iterable, Mapping, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from typing import Any, NamedTuple, Self
 
 import numpy as np
@@ -56,6 +56,7 @@ class Choices:
     code_of: dict[str, int]  # by `value_key`
     positions: Integers
     codes: Integers
+    renamed: Mapping[str, str] = field(default_factory=dict)  # by an earlier name's `value_key`
 
     @classmethod
     def of(
@@ -76,6 +77,10 @@ class Choices:
         found = [name for _, name in spellings.values()][1:]
         keys = {key: code for key, (code, _) in spellings.items()}
         return cls(size, found, keys, positions[stated], codes[stated])
+
+    def present_name(self, name: str) -> str:
+        key = value_key(name)
+        return name if key in self.code_of else self.renamed.get(key, name)
 
     def stated(self) -> Mask:
         return self._mask(self.positions)

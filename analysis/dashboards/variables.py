@@ -1,7 +1,7 @@
 """What films can be filtered and grouped by. To offer another, add a row to `_BUILT_IN`."""
 
 from collections.abc import Callable, Iterable, Mapping
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from datetime import date
 from functools import cached_property, partial, reduce
 from operator import or_
@@ -54,6 +54,10 @@ class Variable:
     @property
     def in_sentence(self) -> str:
         return self.name if self.name[1:2].isupper() else self.name[0].lower() + self.name[1:]
+
+    def present_name(self, name: str) -> str:
+        """A saved view or report may name a value that has since been renamed or merged."""
+        return self.values.present_name(name) if isinstance(self.values, Choices) else name
 
     def holding(self, name: str) -> Mask:
         if value_key(name) != value_key(self.missing):
@@ -109,7 +113,13 @@ def _number(path: str, notation: Notation) -> Reader:
 def _linked(model: type[Genre | Collection], catalogue: Catalogue) -> Choices:
     name = str(model._meta.model_name)
     links = getattr(Movie, f"{name}s").through.objects.all()
-    return _choices(catalogue, links, "movie", name, dict(model.objects.values_list("pk", "name")))
+    names = dict(model.objects.values_list("pk", "name"))
+    return replace(_choices(catalogue, links, "movie", name, names), renamed=_renamed(model))
+
+
+def _renamed(model: type[Genre | Collection | Series]) -> dict[str, str]:
+    rows = model.objects.exclude(aliases=[]).values_list("name", "aliases")
+    return {alias: name for name, aliases in rows for alias in aliases}
 
 
 def _each(catalogue: Catalogue, values: list[Any], names: Mapping[Any, str] | None) -> Choices:
@@ -118,7 +128,8 @@ def _each(catalogue: Catalogue, values: list[Any], names: Mapping[Any, str] | No
 
 def _series(catalogue: Catalogue) -> Choices:
     names = dict(Series.objects.values_list("pk", "name"))
-    return _each(catalogue, np.nan_to_num(catalogue["series"]).tolist(), names)
+    choices = _each(catalogue, np.nan_to_num(catalogue["series"]).tolist(), names)
+    return replace(choices, renamed=_renamed(Series))
 
 
 def _kind(catalogue: Catalogue) -> Choices:
@@ -156,7 +167,7 @@ def _field(field: Field, catalogue: Catalogue) -> Values:
         day_of = {text: _day(text) for text in set(dates)}
         days[positions] = [day_of[text] for text in dates]
         return Numbers(days, Dates())
-    return _choices(catalogue, facts, "movie", "value")
+    return replace(_choices(catalogue, facts, "movie", "value"), renamed=field.spellings)
 
 
 def _day(text: str) -> float:

@@ -55,12 +55,14 @@ def test_every_field_and_every_figure_can_be_shown(browser_client, library):
 
 
 def test_a_chart_over_time_takes_the_users_own_bands(browser_client, library):
-    page = browser_client.get("/dashboards/trend/?by=year&bands.year=2022; 2024")
+    page = browser_client.get("/dashboards/trend/?bands.year=2022; 2024")
     assert page.context["finding"].chart.categories == [
         "Before 2022",
         "2022 to 2023",
         "2024 or later",
     ]
+    download = browser_client.get(page.context["exploration"].url + "&data=1")
+    assert list(frame_of(download).group) == page.context["finding"].chart.categories
 
 
 def test_filters_that_find_nothing_say_so(browser_client, library):

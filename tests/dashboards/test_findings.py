@@ -122,3 +122,7 @@ def test_listening_reaches_each_group_and_outlasts_a_new_film(browser_client, us
     years = frame_of(browser_client.get("/dashboards/trend/?data"))
     assert list(years.corrected_share.notna()) == [False, True, True]
     assert " more clips" in browser_client.get("/dashboards/trend/").text
+
+
+def test_films_are_not_compared_with_themselves(library):
+    assert "the same films" in words_of("compare", "first.year=2024&second.year=2024")

@@ -6,6 +6,7 @@ from bs4 import BeautifulSoup
 
 from analysis.dashboards.exploration import PAGES
 from analysis.dashboards.selection import Selection
+from analysis.films.renaming import rename_value
 from analysis.models import Genre, Movie, SavedView
 from tests.dashboards.invented import frame_of, library  # noqa: F401
 from tests.support.invented_library import COUNTRIES, GENRES
@@ -107,3 +108,21 @@ def test_a_saved_view_keeps_its_filters_and_choices(browser_client, library):  #
         f"/dashboards/views/{SavedView.objects.last().pk}/delete/", {"confirmed": 1}
     )
     assert "Choose two saved views" in browser_client.get(compared.removesuffix("&data")).text
+
+
+def test_a_saved_filter_follows_values_that_are_renamed_or_merged(library):  # noqa: F811
+    director = library["Director"]
+    queries = (
+        "unless=genre:Drama",
+        "genre=Drama",
+        "where=genre:War|Western",
+        f"where={director}:Woman",
+        "where=series:Invented series 1",
+    )
+    before = [Selection(query).table.ids for query in queries]
+    rename_value("genres", "Drama", "Dramas")
+    rename_value("genres", "Western", "War")
+    rename_value(director, "Woman", "Female")
+    rename_value("series", "Invented series 1", "Harbour")
+    assert [Selection(query).table.ids for query in queries] == before
+    assert Selection(queries[2]).describe() == "Genre: War"

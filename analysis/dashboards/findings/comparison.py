@@ -65,6 +65,10 @@ def difference_in_words(sides: Sequence[Side], measure: Measure) -> list[Block]:
     if not (first and second):
         words = gettext("There is nothing to compare, because no film counts for {side}.")
         return [warn(words.format(side=sides[bool(first)].name))]
+    if np.array_equal(*(table.members for table in tables)):
+        return [
+            warn(gettext("There is nothing to compare, because both sides have the same films."))
+        ]
     parts: dict[str, str | Link] = {"subject": capfirst(measure.subject)}
     for key, side, summary in zip(("first", "second"), sides, (first, second), strict=True):
         count = side.selection.table.titles(summary.count)

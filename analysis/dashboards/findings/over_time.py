@@ -84,8 +84,13 @@ def trend(selection: Selection, measure: Measure) -> Trend | None:
     if 1 < len(genres) <= summary.count / 4:
         within = statistics.slope(spans, values, np.column_stack(genres), weights)
     ends = summary.estimate.value + change.value * np.array([spans.min(), spans.max()])
+    limits = -measure.highest, measure.highest
     return Trend(
-        first, last, change, within, bool(ends.min() >= 0 and ends.max() <= measure.highest)
+        first,
+        last,
+        change.within(*limits),
+        within and within.within(*limits),
+        bool(ends.min() >= 0 and ends.max() <= measure.highest),
     )
 
 
@@ -93,7 +98,7 @@ def _in_words(found: Trend | None, measure: Measure, noun: str) -> Iterator[str]
     if not found:
         yield gettext(
             "No trend is stated, because that takes at least {fewest} {titles} that are spread "
-            "over {years} or more years."
+            "over {years} or more years, with no single one far from the rest."
         ).format(fewest=FEWEST_TITLES, titles=noun, years=FEWEST_YEARS)
         return
     change, within = found.change, found.within_genres

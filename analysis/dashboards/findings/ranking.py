@@ -48,11 +48,13 @@ def ranking(selection: Selection, options: Options) -> Finding:
     ]
     bottom = bottom[: options.length]
 
+    write = measure.write_own if measure.is_yes_or_no else measure.write
+
     def listed(end: str, places: Integers) -> Block:
         rows = [
             row(
                 common.title_link(selection, int(titles[place])),
-                measure.write(values[place]),
+                write(values[place]),
                 spoken_length(speech[place]),
             )
             for place in places
@@ -67,7 +69,7 @@ def ranking(selection: Selection, options: Options) -> Finding:
     shown = [*top, *bottom[::-1]]
     links = [common.title_link(selection, int(titles[place])) for place in shown]
     marks = [
-        Mark(n, value, value, value, hover=(link.text, measure.write(value)), url=link.url)
+        Mark(n, value, value, value, hover=(link.text, write(value)), url=link.url)
         for n, (link, value) in enumerate(zip(links, values[shown].tolist(), strict=True))
     ]
     series = [Series("", WOMEN, marks)]
