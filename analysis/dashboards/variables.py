@@ -84,7 +84,7 @@ def variables(catalogue: Catalogue) -> dict[str, Variable]:
     def translated(rows: Iterable[Row]) -> list[Row]:
         return [(key, gettext(name), none, read) for key, name, none, read in rows]
 
-    own = [
+    own: list[Row] = [
         (f"field-{field.pk}", field.name, "Not stated", partial(_field, field))
         for field in Field.objects.all()
     ]

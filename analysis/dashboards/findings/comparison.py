@@ -65,7 +65,7 @@ def difference_in_words(sides: Sequence[Side], measure: Measure) -> list[Block]:
     if not (first and second):
         words = gettext("There is nothing to compare, because no film counts for {side}.")
         return [warn(words.format(side=sides[bool(first)].name))]
-    if np.array_equal(*(table.members for table in tables)):
+    if np.array_equal(tables[0].members, tables[1].members):
         return [
             warn(gettext("There is nothing to compare, because both sides have the same films."))
         ]
