@@ -1,17 +1,20 @@
 """Tidy tables, one row a film or one a segment, produced row by row."""
 
+from collections import defaultdict
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import suppress
 from datetime import date
 from functools import partial
+from itertools import batched
 from typing import Any, NamedTuple
 
 import numpy as np
 
 from analysis.characters.export import CHARACTER_COLUMNS, characters_of
+from analysis.columns import raw_rows
 from analysis.dashboards.selection import Selection
 from analysis.films.flags import flags_of, with_flags
-from analysis.models import Fact, Field
+from analysis.models import Fact, Field, Movie
 from analysis.pages.spreadsheets import Formatted
 from analysis.results.figures import speech_of
 from ml.formats.field_values import Kind
@@ -169,6 +172,7 @@ SUMMARY_COLUMNS = {
 }
 
 Rows = Iterator[Sequence[object]]
+type _Stated = tuple[str, float | None]  # a fact's value and number
 
 
 def film_rows(selection: Selection) -> Rows:
@@ -180,17 +184,26 @@ def film_rows(selection: Selection) -> Rows:
     films = (
         with_flags(selection.films)
         .select_related("result__analysis", "figures", "series")
-        .prefetch_related("genres", "collections", "facts")
+        .prefetch_related("genres", "collections")
     )
-    for film in films.order_by("pk").iterator(500):
-        film.checked = selection.catalogue.listening.of([film.pk])  # type: ignore[attr-defined]
-        facts = sorted(film.facts.all(), key=lambda fact: fact.pk)
-        own = [_shown(name, column.read(film)) for name, column in FILM_COLUMNS.items()]
-        yield [
-            *own,
-            left_out.get(film.pk, ""),
-            *(_value(field, [f for f in facts if f.field_id == field.pk]) for field in fields),
-        ]
+    for batch in batched(films.order_by("pk").iterator(500), 500, strict=False):
+        facts = _facts_of(batch)
+        for film in batch:
+            film.checked = selection.catalogue.listening.of([film.pk])  # type: ignore[attr-defined]
+            yield [
+                *(_shown(name, column.read(film)) for name, column in FILM_COLUMNS.items()),
+                left_out.get(film.pk, ""),
+                *(_value(field, facts.get((film.pk, field.pk), ())) for field in fields),
+            ]
+
+
+def _facts_of(films: Sequence[Movie]) -> dict[tuple[int, int], list[_Stated]]:
+    """By film and field. As models they would take most of the export's time."""
+    rows = Fact.objects.filter(movie__in=[film.pk for film in films]).order_by("pk")
+    found = defaultdict(list)
+    for film, field, value, number in raw_rows(rows, "movie", "field", "value", "number"):
+        found[film, field].append((value, number))
+    return found
 
 
 def summary_rows(selection: Selection) -> Rows:
@@ -254,11 +267,10 @@ def _shown(column: str, value: object) -> object:
     return Formatted(value, value, "0.0%") if "share" in column and value is not None else value
 
 
-def _value(field: Field, facts: Sequence[Fact]) -> object:
-    text = "|".join(fact.value for fact in facts) or None
-    if text and field.kind == Kind.NUMBER and facts[0].number is not None:
+def _value(field: Field, facts: Sequence[_Stated]) -> object:
+    text = "|".join([value for value, _ in facts]) or None
+    if text and field.kind == Kind.NUMBER and (number := facts[0][1]) is not None:
         # Not as it was typed: no program can add up "$1.2 million".
-        number = facts[0].number
         return Formatted(np.format_float_positional(number, trim="-"), number, "General")
     if text and field.kind == Kind.DATE:
         with suppress(ValueError):  # an odd cell, such as TBC
