@@ -1,11 +1,16 @@
 from collections.abc import Callable
 from http import HTTPStatus
 from typing import Any
+from urllib.parse import urlsplit, urlunsplit
 
+from django.contrib import messages
 from django.contrib.auth.middleware import LoginRequiredMiddleware
+from django.contrib.auth.views import redirect_to_login
 from django.core.exceptions import PermissionDenied
 from django.http import HttpRequest, HttpResponse, HttpResponseBase, JsonResponse
+from django.template.loader import render_to_string
 from django.utils.deprecation import MiddlewareMixin
+from django.utils.translation import gettext
 from django_htmx.http import HttpResponseClientRefresh
 
 from analysis.models import Token, User
@@ -71,11 +76,31 @@ class LoginRequired(LoginRequiredMiddleware):
         if "HX-Request" in request.headers:
             return HttpResponseClientRefresh()
         if "Tus-Resumable" in request.headers:
-            advice = "You are signed out. Sign in and add the file again."
+            advice = gettext("You are signed out. Sign in and add the file again.")
             return HttpResponse(advice, "text/plain", status=401)
         if is_for_scripts(request):
             return JsonResponse({"detail": "Send a token: Authorization: Bearer ..."}, status=401)
+        if request.method == "POST":  # its address may only take forms, so go back to its page
+            messages.warning(request, gettext("You had been signed out, so nothing was changed."))
+            page = urlsplit(request.headers.get("Referer", ""))
+            return redirect_to_login(urlunsplit(("", "", page.path or "/", page.query, "")))
         return super().handle_no_permission(request, view_func)
+
+
+def explain_wrong_method(get_response: View) -> View:
+    """Django's answer is empty when someone opens an address that only takes forms."""
+
+    def middleware(request: HttpRequest) -> HttpResponseBase:
+        response = get_response(request)
+        if (
+            response.status_code == 405
+            and request.method == "GET"
+            and isinstance(response, HttpResponse)
+        ):
+            response.content = response.content or render_to_string("405.html", request=request)
+        return response
+
+    return middleware
 
 
 class ReadFromSnapshot(MiddlewareMixin):

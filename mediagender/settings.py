@@ -68,6 +68,7 @@ MIDDLEWARE = [
     "django.contrib.messages.middleware.MessageMiddleware",
     "django.middleware.clickjacking.XFrameOptionsMiddleware",
     "axes.middleware.AxesMiddleware",
+    "mediagender.middleware.explain_wrong_method",
     "analysis.pages.actions.ActOnce",
     "mediagender.middleware.ReadFromSnapshot",
 ]

@@ -31,6 +31,7 @@ from ml.speech.graphs import cache_folder
 from ml.speech.segmenter import Segmenter
 from ml.speech.system import DEFAULT, System
 from ml.systems import usual_method
+from ml.translation import gettext, ngettext
 from ml.voices.embeddings import Embeddings, embed, embeddings_identity
 from ml.voices.grouping import Grouper
 from ml.voices.lines import cut_into_lines
@@ -42,8 +43,8 @@ _RULE_SOURCES = ("speech/segmenter.py", "fusion/*.py", "voices/*.py", "*.py")
 _FIRST_PASS = 0.8  # of the work that is left, where more passes over the file follow
 _BEFORE_VOICES = 0.7  # of all the work
 
-NOT_ASKED = "It was analysed without them."
-OTHER_TRACK = "They were taken from another track than the one that is now measured."
+NOT_ASKED = gettext("It was analysed without them.")
+OTHER_TRACK = gettext("They were taken from another track than the one that is now measured.")
 
 
 @dataclass(frozen=True)
@@ -183,7 +184,7 @@ def _hear(
             heard[own.track] = heard[own.track].filled_from(own) if own.track in heard else own
     if not any(len(own.frames[Mix.MONO]) for own in heard.values()):
         raise InputError(
-            "No audio could be decoded: the file is damaged or cut short at its start."
+            gettext("No audio could be decoded: the file is damaged or cut short at its start.")
         )
     return [heard[track] for track in tracks]
 
@@ -242,13 +243,20 @@ def _reading(detection: Detection, original: int) -> str:
     sentences = [detection.reading]
     own = next(own for own in detection.tracks if own.track.index == original)
     if own.track.is_alternative:
-        sentences = [f"The file was read in the way that was chosen, as track {original}."]
+        sentences = [
+            gettext("The file was read in the way that was chosen, as track {original}.").format(
+                original=original
+            )
+        ]
     elif sum(not own.track.is_alternative for own in detection.tracks) > 1 or original:
-        sentences.append(f"Track {original} is the one measured.")
+        sentences.append(gettext("Track {original} is the one measured.").format(original=original))
     if joins := own.coverage.joins:
-        places = "one place" if joins == 1 else f"{joins} places"
-        sentences.append(
-            f"The recording starts anew in {places}, and its pieces were joined. "
-            "Anything that was not recorded between them is missing."
-        )
+        sentences += [
+            ngettext(
+                "The recording starts anew in one place, and its pieces were joined.",
+                "The recording starts anew in {count} places, and its pieces were joined.",
+                joins,
+            ).format(count=joins),
+            gettext("Anything that was not recorded between them is missing."),
+        ]
     return " ".join(filter(None, sentences))

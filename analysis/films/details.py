@@ -9,7 +9,7 @@ from typing import Any, NamedTuple
 
 from django.db import transaction
 from django.db.models import QuerySet
-from django.utils.translation import gettext_lazy
+from django.utils.translation import gettext, gettext_lazy
 
 from analysis.films.editions import IDENTIFYING, link_editions
 from analysis.films.vocabulary import LISTS, Vocabulary, field_id_of, key_of
@@ -67,7 +67,7 @@ def blank(key: str) -> Any:
 
 def in_words(value: Any) -> str:
     if value in (None, "", []):
-        return "nothing"
+        return gettext("nothing")
     if isinstance(value, list):
         return f"“{', '.join(value)}”"
     return f"“{value}”" if isinstance(value, str) else f"{value:g}"

@@ -56,6 +56,7 @@ FLAGS = {
         gettext_lazy("Little speech"),
         Q(GreaterThan(_SPEECH, 0), LessThan(_SPEECH, 0.05 * F("result__duration"))),
         gettext_lazy(
+            # xgettext:no-python-format
             "People speak in under 5% of it, so a few lines can move its share a lot. Review it."
         ),
     ),
@@ -71,13 +72,14 @@ FLAGS = {
         gettext_lazy("The model is often unsure"),
         Q(figures__doubtful_seconds__gt=0.15 * _SPEECH),
         gettext_lazy(
+            # xgettext:no-python-format
             "The model is unsure of more than 15% of the speech. Review the film, or do a "
             "spot check."
         ),
     ),
     # PAL copies run 4% short, and records round to the minute.
     "length": Flag(
-        gettext_lazy("Length unlike the sheet's"),
+        gettext_lazy("Unexpected length"),
         Q(
             GreaterThan(
                 Abs(F("result__duration") - 60 * F("stated_minutes")),
@@ -105,7 +107,7 @@ FLAGS = {
     ),
     "no_media": Flag(
         gettext_lazy("No media"),
-        Q(file=""),
+        Q(file="", is_invented=False),
         gettext_lazy("Its figures stay, but nobody can listen to it until you add its file."),
     ),
     "missing": Flag(

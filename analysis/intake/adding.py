@@ -6,6 +6,7 @@ from collections.abc import Sequence
 from pathlib import PurePath
 
 from django.db import transaction
+from django.utils.translation import gettext
 
 from analysis import storage
 from analysis.films.details import Details
@@ -51,7 +52,7 @@ def add_sample(user: User) -> Movie:
     file = storage.film_name(uuid.uuid4())
     with storage.saving(file) as (path,):
         shutil.copyfile(SAMPLE, path)
-    return add_film(file, "Sample with synthetic voices.mp4", SAMPLE_SHA256, user)
+    return add_film(file, gettext("Sample with synthetic voices") + ".mp4", SAMPLE_SHA256, user)
 
 
 def path_of(files: Sequence[FilmFile]) -> PurePath:

@@ -29,7 +29,7 @@ def discard_old_intakes() -> None:
 def _take_in(job: RunningJob, intake_id: int, is_confirmed: bool, anywhere: bool = False) -> None:
     if not (intake := Intake.objects.filter(pk=intake_id).first()):
         raise InputError(
-            gettext("This is too old to go on with. Add the folder or the sheet again.")
+            gettext("This is too old to go on with. Add the folder or the spreadsheet again.")
         )
     remove_example()  # for a preview too, whose rows must not be matched with invented films
     plan = Plan(intake, None if anywhere else allowed_roots(), job.report)
@@ -43,7 +43,7 @@ def _take_in(job: RunningJob, intake_id: int, is_confirmed: bool, anywhere: bool
         done["next"] = intake.get_absolute_url()
 
 
-INTAKE = Kind("intake", gettext_lazy("Reading the folder and the sheet"), _take_in)
+INTAKE = Kind("intake", gettext_lazy("Reading the folder and the spreadsheet"), _take_in)
 
 
 def start_preview(intake: Intake) -> None:

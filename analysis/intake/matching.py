@@ -66,7 +66,7 @@ class By(TextChoices):
     """What a row was matched by."""
 
     HAND = "hand", gettext_lazy("your choice")
-    MEMORY = "memory", gettext_lazy("an earlier sheet")
+    MEMORY = "memory", gettext_lazy("an earlier spreadsheet")
     NUMBER = "number", gettext_lazy("number")
     FILE_NAME = "file_name", gettext_lazy("file name")
     IMDB_ID = "imdb_id", gettext_lazy("IMDb id")

@@ -21,18 +21,19 @@ OFFERS = {
     "merges": (
         gettext_lazy("Values that may mean the same"),
         gettext_lazy(
-            "Tick a line to merge its values into the first one. Later sheets are read that "
+            "Tick a line to merge its values into the first one. Later spreadsheets are read that "
             "way too."
         ),
     ),
     "overwrite": (
-        gettext_lazy("Edits that differ from the sheet"),
+        gettext_lazy("Edits that differ from the spreadsheet"),
         gettext_lazy(
-            "Someone edited these, so they are kept. Tick one to take the sheet's value instead."
+            "Someone edited these, so they are kept. Tick one to take the spreadsheet's "
+            "value instead."
         ),
     ),
     "remove_rows": (
-        gettext_lazy("Rows that have left the sheet"),
+        gettext_lazy("Rows that have left the spreadsheet"),
         gettext_lazy("Tick a row to remove it. A film that has had a file stays in the library."),
     ),
     "remove_films": (
@@ -74,7 +75,8 @@ def _summary(plan: Plan) -> Iterator[str]:
         matched = sum(row.has_file for row in used)
         conflicts = sum(bool(row.found.conflict) for row in plan.sheet.rows)
         yield gettext(
-            "Rows matched: {matched}; with no film: {unmatched}; in conflict: {conflicts}."
+            "Rows matched to a file: {matched}. Rows with no file: {unmatched}. "
+            "Rows that need your choice: {conflicts}."
         ).format(matched=matched, unmatched=len(used) - matched, conflicts=conflicts)
 
 
@@ -124,11 +126,11 @@ def _of_sheet(plan: SheetPlan) -> list[tuple[str, str, Iterable[str]]]:
     return [
         (
             gettext("Cells that cannot be used"),
-            gettext("These are left out, and the rest of the sheet is used."),
+            gettext("These are left out, and the rest of the spreadsheet is used."),
             map(_odd_cell, plan.sheet.odd_cells),
         ),
         (
-            gettext("Changes from the sheet"),
+            gettext("Changes from the spreadsheet"),
             "",
             (_change(plan, film, change) for film, change in plan.changes if not change.is_held),
         ),
@@ -174,7 +176,7 @@ def _row(row: Row) -> Report:
         )
     elif row.has_file and found.how:
         files = ", ".join(film.file_name for film in found.films)
-        outcome = gettext("{files}, by {how}.").format(files=files, how=found.how.label)
+        outcome = gettext("{files}, matched by {how}.").format(files=files, how=found.how.label)
     else:
         outcome = gettext("No file. It is listed as missing until you add one.")
     return {
@@ -203,6 +205,11 @@ def _odd_cell(cell: OddCell) -> str:
 
 
 def _change(plan: SheetPlan, film: Entry, change: Change) -> str:
-    return gettext("{film}: {detail} from {old} to {new}").format(
+    words = (
+        gettext("{film}: {detail} becomes {new}")
+        if change.old in (None, "", [])
+        else gettext("{film}: {detail} changes from {old} to {new}")
+    )
+    return words.format(
         film=film, detail=plan.label(change.key), old=in_words(change.old), new=in_words(change.new)
     )

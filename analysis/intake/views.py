@@ -51,7 +51,7 @@ def _act_on(request: HttpRequest, own: Intake, preview: Preview) -> HttpResponse
     is_adding = "add" in request.POST
     if is_adding and (choices.readings, choices.version_of) != (before.readings, before.version_of):
         messages.info(
-            request, gettext("The sheet is now read in another way. Check the preview again.")
+            request, gettext("The spreadsheet is now read in another way. Check the preview again.")
         )
         is_adding = False
     if is_adding and (doomed := list(Movie.objects.filter(pk__in=choices.remove_films))):
@@ -68,7 +68,7 @@ def _act_on(request: HttpRequest, own: Intake, preview: Preview) -> HttpResponse
         return redirect(own)
     if is_adding:
         messages.warning(
-            request, gettext("Another folder or sheet is being added. Try again afterwards.")
+            request, gettext("Another folder or spreadsheet is being added. Try again afterwards.")
         )
     page = str(request.POST.get("page", ""))
     if choices != before or not page:

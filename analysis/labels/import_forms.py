@@ -80,7 +80,7 @@ class FilesForm(forms.Form):
 def _encoding_field(label: StrOrPromise) -> forms.ChoiceField:
     return forms.ChoiceField(
         label=label,
-        choices={"": gettext("Recognised by itself")} | ENCODINGS,
+        choices={"": gettext("Work it out from the file")} | ENCODINGS,
         required=False,
         help_text=gettext("Choose another if accents or other letters look wrong."),
     )
@@ -156,7 +156,7 @@ class LabelPreviewForm(forms.Form):
         label=gettext_lazy("To"),
         required=False,
         help_text=gettext_lazy(
-            "Only this span is scored, and time in it with no row counts as no speech. "
+            "Only this part is scored, and time in it with no row counts as no speech. "
             "Left empty, it runs from the first row to the last."
         ),
     )

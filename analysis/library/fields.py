@@ -5,7 +5,7 @@ from django.core.paginator import Paginator
 from django.db.models import Count
 from django.http import Http404, HttpRequest, HttpResponse
 from django.shortcuts import get_object_or_404, redirect, render
-from django.utils.translation import gettext
+from django.utils.translation import gettext, ngettext
 
 from analysis.films.details import LABELS
 from analysis.films.renaming import change_kind, rename, rename_value
@@ -61,7 +61,9 @@ def edit_field(request: HttpRequest, pk: int) -> HttpResponse:
     field = get_object_or_404(Field, pk=pk)
     count = field.facts.values("movie").distinct().count()
     if "delete" in request.POST:
-        detail = gettext("Films that lose their value for it: {count}.").format(count=count)
+        detail = ngettext(
+            "{count} film loses its value for it.", "{count} films lose their values for it.", count
+        ).format(count=count)
         if question := ask_first(
             request,
             gettext("Delete the field {field}?").format(field=field),

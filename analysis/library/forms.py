@@ -37,7 +37,7 @@ class BulkForm(forms.Form):
         "run_beside": gettext_lazy("Run a system for comparison"),
         "switch": gettext_lazy("Run a system and replace the figures"),
         "remove_media": gettext_lazy("Remove media…"),
-        "delete": "Delete…",
+        "delete": gettext_lazy("Delete…"),
     }
     EDITS = ("set", "add", "take_out", "clear")
     _SHORTCUTS = {

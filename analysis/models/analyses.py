@@ -1,7 +1,7 @@
 from functools import cached_property
 
 from django.db import models
-from django.utils.translation import gettext_lazy, gettext_noop
+from django.utils.translation import gettext, gettext_lazy, gettext_noop
 
 from analysis.models.films import AudioTrack, Movie
 from ml.voices.embeddings import Embeddings
@@ -38,7 +38,7 @@ class Analysis(models.Model):
         verbose_name_plural = gettext_lazy("analyses")
 
     def __str__(self) -> str:
-        return f"Analysis {self.pk} ({self.system})"
+        return gettext("Analysis {pk} ({system})").format(pk=self.pk, system=self.system)
 
     @cached_property
     def tracks(self) -> dict[int, AudioTrack]:
@@ -57,7 +57,7 @@ class VoiceEmbeddings(models.Model):
     data = models.BinaryField()  # `Embeddings.to_bytes`
 
     def __str__(self) -> str:
-        return f"Embeddings of analysis {self.pk}"
+        return gettext("Embeddings of analysis {pk}").format(pk=self.pk)
 
 
 class ChannelResult(models.Model):

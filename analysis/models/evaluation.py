@@ -1,6 +1,7 @@
 from typing import NamedTuple
 
 from django.db import models
+from django.utils.translation import gettext
 
 from analysis.models.fields import RecordsField
 from analysis.models.labels import AnnotationSet
@@ -28,7 +29,7 @@ class Evaluation(models.Model):
     outputs = RecordsField(Scored)
 
     def __str__(self) -> str:
-        return f"Scores against {self.reference}"
+        return gettext("Scores against {reference}").format(reference=self.reference)
 
     @property
     def coverage(self) -> float | None:

@@ -31,7 +31,7 @@ class Figures(StoredTotals):
         verbose_name_plural = "figures"
 
     def __str__(self) -> str:
-        return f"Figures of film {self.pk}"
+        return gettext("Figures of film {pk}").format(pk=self.pk)
 
     @property
     def no_speech_seconds(self) -> float:

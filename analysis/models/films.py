@@ -31,7 +31,7 @@ _BROWSER_AUDIO = {"aac", "mp3", "opus", "vorbis", "flac"}
 
 def language_name(code: str) -> str:
     known = LANG_INFO.get(code.split("-")[0])
-    return str(known.get("name", code)) if known else code
+    return gettext(known.get("name", code)) if known else code
 
 
 class Source(models.TextChoices):

@@ -10,12 +10,15 @@ from analysis.models.names import Series
 class Report(models.Model):
     """What to say about which films. Its figures are worked out each time that it is opened."""
 
-    title = models.CharField(max_length=200)
-    organisation = models.CharField(max_length=200, blank=True)
+    title = models.CharField(gettext_lazy("title"), max_length=200)
+    organisation = models.CharField(gettext_lazy("organisation"), max_length=200, blank=True)
     logo = models.BinaryField(default=b"")  # a PNG
     query = models.TextField(blank=True)  # its selection, as in an address
     year = models.PositiveSmallIntegerField(
-        null=True, blank=True, validators=[MinValueValidator(1880), MaxValueValidator(2100)]
+        gettext_lazy("year"),
+        null=True,
+        blank=True,
+        validators=[MinValueValidator(1880), MaxValueValidator(2100)],
     )
     created = models.DateTimeField(auto_now_add=True)
 
@@ -40,7 +43,7 @@ class Section(models.Model):
     report = models.ForeignKey(Report, models.CASCADE, related_name="sections")
     position = models.PositiveIntegerField(default=0)
     kind = models.CharField(max_length=20)  # a key of `analysis.reports.sections.KINDS`
-    heading = models.CharField(max_length=200, blank=True)
+    heading = models.CharField(gettext_lazy("heading"), max_length=200, blank=True)
     text = models.TextField(blank=True, max_length=20_000)
     query = models.TextField(blank=True)  # its options, and filters beside the report's
     period = models.CharField(max_length=4, choices=Period, default=Period.ALL)
@@ -58,7 +61,7 @@ class Section(models.Model):
 class Study(models.Model):
     """A selection of films, frozen as its archive's bytes. It points to nothing that changes."""
 
-    name = models.CharField(max_length=200, unique=True)
+    name = models.CharField(gettext_lazy("name"), max_length=200, unique=True)
     description = models.TextField()
     created = models.DateTimeField(auto_now_add=True)
     archive = models.BinaryField()

@@ -17,7 +17,7 @@ from ml.timeline import Span
 
 def fix(span: Span, label: Label) -> Correction:
     """Not yet saved."""
-    when = " to ".join(map(exact_time, span))
+    when = gettext("{start} to {end}").format(start=exact_time(span[0]), end=exact_time(span[1]))
     return Correction(
         action=Action.FIX, spans=[span], label=label, summary=f"{when}: {MEANINGS[label].lower()}"
     )

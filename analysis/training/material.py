@@ -68,7 +68,7 @@ def _labelled(movie: Movie, source: str) -> TrainingFilm:
         time, version = reference.time, reference.version
         if not time.seconds:
             raise InputError(
-                gettext("All of its labelled time is excluded, or lies after its end.")
+                gettext("All of its labelled time is left out, or lies after its end.")
             )
         is_loose = version.times_from == AnnotationSet.Times.CUES
         film = LabelledFilm(movie.path, track, time.span, time.segments, is_loose)

@@ -16,6 +16,7 @@ from ml.formats.field_values import (
     split_values,
 )
 from ml.formats.film_columns import kind_of
+from ml.translation import gettext
 
 MAX_MINUTES = 24 * 60
 MAX_NAME = 100
@@ -27,7 +28,7 @@ def read_names(text: str, whole: Collection[str] = ()) -> list[str]:
     for _ in range(3):  # people mix the three kinds of separator
         names = [name for own in names for name in split_values(own, whole)]
     if any(len(name) > MAX_NAME for name in names):
-        raise InputError(f"A name has at most {MAX_NAME} characters.")
+        raise InputError(gettext("A name has at most {limit} characters.").format(limit=MAX_NAME))
     return names
 
 
@@ -35,26 +36,26 @@ def read_year(text: str) -> int:
     bare = re.sub(r"^([12])[ ,.'’\u00a0\u202f](\d{3})$", r"\1\2", text)  # 1,995
     if match := re.search(r"(?<!\d)(18[89]\d|19\d\d|20\d\d)(?=[01]\d[0-3]\d$|\D|$)", bare):
         return int(match[1])
-    raise InputError("It has no year of four digits.")
+    raise InputError(gettext("It has no year of four digits."))
 
 
 def read_imdb_id(text: str) -> str:
     if match := re.search(r"tt(\d{1,10})\b|^(\d{1,10})$", text, re.I):
         return f"tt{int(match[1] or match[2]):07}"
-    raise InputError("It is not an IMDb id such as tt0113277.")
+    raise InputError(gettext("It is not an IMDb id such as tt0113277."))
 
 
 def read_count(text: str) -> int:
     """A season's or an episode's number, as 3, E03 or Season 3."""
     if match := re.fullmatch(r"[^\W\d]*\.? ?(\d{1,4})(\.0+)?", text):
         return int(match[1])
-    raise InputError("It is not a whole number.")
+    raise InputError(gettext("It is not a whole number."))
 
 
 def read_film_id(text: str) -> int:
     if re.fullmatch(r"\d{1,9}", text):
         return int(text)
-    raise InputError("It is not a film's number.")
+    raise InputError(gettext("It is not a film's number."))
 
 
 def read_minutes(text: str, unit: float = 1) -> float:
@@ -63,7 +64,9 @@ def read_minutes(text: str, unit: float = 1) -> float:
     if clock := re.fullmatch(r"(\d|\d\d(?=:\d\d:)):([0-5]\d)(?::([0-5]\d))?", text):  # 1:58 is 118
         minutes = int(clock[1]) * 60 + int(clock[2]) + int(clock[3] or 0) / 60
     elif re.fullmatch(r"\d\d:[0-5]\d", text):
-        raise InputError("It could be hours or minutes. Write it in minutes, or like 0:12:30.")
+        raise InputError(
+            gettext("It could be hours or minutes. Write it in minutes, or like 0:12:30.")
+        )
     elif re.fullmatch(r"\d+([.,]\d+)?(e[-+]?\d+)?", text, re.I):
         minutes = (parse_time(text) or 0) * unit
     elif spelt := re.fullmatch(
@@ -71,9 +74,9 @@ def read_minutes(text: str, unit: float = 1) -> float:
     ):
         minutes = int(spelt[1] or 0) * 60 + float((spelt[2] or "0").replace(",", "."))
     if not minutes:
-        raise InputError("It is not a running time. Write it in minutes.")
+        raise InputError(gettext("It is not a running time. Write it in minutes."))
     if minutes > MAX_MINUTES:
-        raise InputError("As minutes, it is more than a day. Is the column in seconds?")
+        raise InputError(gettext("As minutes, it is more than a day. Is the column in seconds?"))
     return minutes
 
 
@@ -119,13 +122,18 @@ def _number(text: str, mark: str) -> str:
     if (number := read_number(text, mark)) is not None:
         return text if number == read_number(text, ".") else f"{number:.15g}"
     if read_number(text, ".") is not None:
-        raise InputError("Its mark may be a decimal one or not. Choose how the column is written.")
-    raise InputError("It is not a number.")
+        raise InputError(
+            gettext(
+                "Its point or comma could mark either decimals or thousands. Choose how the "
+                "column is written."
+            )
+        )
+    raise InputError(gettext("It is not a number."))
 
 
 def _date(text: str, day_first: bool | None) -> str:
     if date := read_date(text, day_first):
         return date
     if day_first is None and read_date(text, True):
-        raise InputError("The day or the month may come first. Write it like 2020-12-31.")
-    raise InputError("It is not a date such as 2020-12-31.")
+        raise InputError(gettext("The day or the month may come first. Write it like 2020-12-31."))
+    raise InputError(gettext("It is not a date such as 2020-12-31."))

@@ -104,7 +104,7 @@ def read_film_sheet(data: bytes, known: Known = Known()) -> FilmSheet:
     header, body = lines[position][1], lines[position + 1 :]
     if len(header) > MAX_COLUMNS:
         raise InputError(
-            gettext("The sheet has {count} columns; the limit is {limit}.").format(
+            gettext("The spreadsheet has {count} columns; the limit is {limit}.").format(
                 count=len(header), limit=MAX_COLUMNS
             )
         )
@@ -139,7 +139,7 @@ def _grid(data: bytes) -> tuple[list[Line], str]:
     if not _merit(lines):  # no heading is one that we know
         lines, separator = read_grid(data, _width)
     if not lines:
-        raise InputError(gettext("The sheet is empty."))
+        raise InputError(gettext("The spreadsheet is empty."))
     if any(marks <= set(lines[0][1]) for marks in _OTHER_TABLES):
         raise InputError(
             gettext("This table from MediaGender has no row for each film. Export the films.")
@@ -246,7 +246,7 @@ def _fault(columns: list[Column]) -> str:
         ).format(details=DETAILS[twice])
     if (count := sum(bool(kind_of(column.reading)) for column in columns)) > MAX_FIELDS:
         return gettext(
-            "The sheet has {count} fields; the limit is {limit}. Leave some out."
+            "The spreadsheet has {count} fields; the limit is {limit}. Leave some out."
         ).format(count=count, limit=MAX_FIELDS)
     return ""
 

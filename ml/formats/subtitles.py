@@ -14,7 +14,7 @@ from ml.formats.text import decode, refuse_too_large
 from ml.media.limits import MAX_SECONDS
 from ml.translation import gettext
 
-FORMAT_NAMES = "SubRip, WebVTT, ASS, SSA, TTML, EBU-STL, SCC, SBV, SAMI or MicroDVD"
+FORMAT_NAMES = gettext("SubRip, WebVTT, ASS, SSA, TTML, EBU-STL, SCC, SBV, SAMI or MicroDVD")
 _HOUR = 3600
 _EVENT_FIELDS = "Layer, Start, End, Style, Name, MarginL, MarginR, MarginV, Effect, Text"
 # What the libraries raise on a damaged file.

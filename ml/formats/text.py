@@ -6,6 +6,7 @@ from xml.etree import ElementTree
 import chardet
 
 from ml.errors import InputError
+from ml.translation import gettext
 
 MAX_BYTES = 20_000_000  # a feature film's labels or subtitles take under 1 MB
 
@@ -43,7 +44,7 @@ def decode(data: bytes, encoding: str | None = None) -> str:
         found = chardet.detect(data, encoding_era=era, max_bytes=MAX_BYTES, prefer_superset=True)
         encoding = found["encoding"]
     if not encoding:
-        raise InputError("This is not a text file.")
+        raise InputError(gettext("This is not a text file."))
     text = data.decode(encoding, "replace").replace("\ufeff", "").replace("\0", "")
     return unicodedata.normalize("NFC", text).replace("\r\n", "\n").replace("\r", "\n")
 
@@ -53,10 +54,16 @@ def parse_xml(text: str) -> ElementTree.Element:
         return ElementTree.fromstring(text.strip())
     except ElementTree.ParseError as error:
         raise InputError(
-            f"The file is damaged or cut short, and cannot be read: {error}."
+            gettext("The file is damaged or cut short, and cannot be read: {error}.").format(
+                error=error
+            )
         ) from error
 
 
 def refuse_too_large(size: int) -> None:
     if size > MAX_BYTES:
-        raise InputError(f"The file is larger than the limit of {MAX_BYTES // 1_000_000} MB.")
+        raise InputError(
+            gettext("The file is larger than the limit of {limit} MB.").format(
+                limit=MAX_BYTES // 1000000
+            )
+        )

@@ -11,6 +11,7 @@ from av.stream import Discard
 
 from ml.errors import InputError
 from ml.media.transport import parts_of
+from ml.translation import gettext
 
 # Playlists (concat, hls, dash) are left out: they would make the decoder open other files.
 FORMATS = (
@@ -31,7 +32,9 @@ def open_media(
     try:
         file = path.open("rb")
     except OSError as error:
-        raise InputError(f"The file cannot be read: {error.strerror}.") from error
+        raise InputError(
+            gettext("The file cannot be read: {strerror}.").format(strerror=error.strerror)
+        ) from error
     with file:
         try:
             container = av.open(
@@ -95,10 +98,10 @@ class _Slice:
 
 def _why_unreadable(first_bytes: bytes) -> str:
     if not first_bytes:
-        return "The file is empty."
+        return gettext("The file is empty.")
     if first_bytes[4:8] == b"ftyp" or first_bytes[:4] in (b"\x1aE\xdf\xa3", b"RIFF", b"OggS"):
-        return (
-            "The file is cut short or damaged: the part that lists its contents is missing. "
-            "Copy or download it again."
+        return gettext(
+            "The file is cut short or damaged: the part that lists its contents is "
+            "missing. Copy or download it again."
         )
-    return "This is not a video or audio file in a format that MediaGender reads."
+    return gettext("This is not a video or audio file in a format that MediaGender reads.")

@@ -23,6 +23,7 @@ from ml.media.probe import MediaInfo, clock_origin, probe
 from ml.media.streams import Coverage, FileClock, StreamDecoder, Tap, signal_tap
 from ml.media.tracks import Source, Track
 from ml.timeline import Span, union
+from ml.translation import gettext
 
 LONGEST_WAIT = 60  # s by which one of a track's streams may lag before it counts as silent
 
@@ -81,7 +82,7 @@ class Decoder:
         parts = self._info.parts
         with open_part(self._path, parts, max(parts, key=len)) as main:
             if max(self._taps) >= len(main.streams.audio):
-                raise InputError("The file no longer has this track. Analyse it again.")
+                raise InputError(gettext("The file no longer has this track. Analyse it again."))
             if len(parts) == 1:
                 yield from self._read(main, parts[0], main)
             else:

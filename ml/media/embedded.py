@@ -8,6 +8,7 @@ from av.container import InputContainer
 
 from ml.cues import MAX_CUES, Cue
 from ml.media.probe import clock_origin, language_of, tags_of
+from ml.translation import gettext
 
 
 @dataclass
@@ -28,7 +29,9 @@ class EmbeddedSubtitles:
         self._origin = clock_origin(container)
         for number, stream in enumerate(container.streams.subtitles):
             tags = tags_of(stream.metadata)
-            name = tags.get("title", "")[:255] or f"Subtitle track {number}"
+            name = tags.get("title", "")[:255] or gettext("Subtitle track {number}").format(
+                number=number
+            )
             is_text = stream.cctx and stream.cctx.codec.text_sub
             language = language_of(tags.get("language", ""))
             self.tracks[stream.index] = SubtitleTrack(name, language, not is_text)

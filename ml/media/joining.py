@@ -16,6 +16,7 @@ from ml.media.decode import Decoder
 from ml.media.limits import refuse_too_long
 from ml.media.probe import MediaInfo, probe
 from ml.media.tracks import Track
+from ml.translation import gettext
 
 MOST_SPEAKERS = 8  # FLAC's own limit
 
@@ -34,8 +35,10 @@ def join_parts(
             raise InputError(f"{name}: {error}") from error
         if _shape(infos[-1]) != _shape(infos[0]):
             raise InputError(
-                f"{name} does not have the same audio tracks as {parts[0][0]}, so they cannot be "
-                "joined. If they are different films, say so under Editions and parts."
+                gettext(
+                    "{name} does not have the same audio tracks as {first}, so they cannot "
+                    "be joined. If they are different films, say so under Editions and parts."
+                ).format(name=name, first=parts[0][0])
             )
     refuse_too_long(sum(info.estimated_duration for info in infos))
     with av.open(destination, "w", format="matroska") as output:
@@ -59,7 +62,9 @@ def join_parts(
             heard = max((decoder.coverage(t) for t in tracks), key=lambda own: own.end)
             expected = max(heard.end, info.declared_duration or 0)
             if heard.end - heard.missing < 0.98 * expected - 1 or not heard.end:
-                raise InputError(f"{name} is damaged or cut short. Copy it again.")
+                raise InputError(
+                    gettext("{name} is damaged or cut short. Copy it again.").format(name=name)
+                )
             end = max(writer.written for writer in writers)
             for writer in writers:
                 writer.pad_to(end)
@@ -78,7 +83,11 @@ def _shape(info: MediaInfo) -> list[tuple[int, str]]:
 class _Writer:
     def __init__(self, output: OutputContainer, track: Track) -> None:
         if len(track.speakers) > MOST_SPEAKERS:
-            raise InputError(f"Parts can be joined with up to {MOST_SPEAKERS} channels a stream.")
+            raise InputError(
+                gettext("Parts can be joined with up to {limit} channels a stream.").format(
+                    limit=MOST_SPEAKERS
+                )
+            )
         self._output = output
         self._layout = "+".join(track.speakers)
         self._stream: Any = output.add_stream("flac", SAMPLE_RATE, layout=self._layout)

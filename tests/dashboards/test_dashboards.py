@@ -136,7 +136,7 @@ def test_collections_flags_and_comparing(browser_client, films):
     for film, minutes in zip(films, (97, 104, 130), strict=False):
         Movie.objects.filter(pk=film.pk).update(stated_minutes=minutes)
     ((film, (flag,)),) = browser_client.get("/?flag=length").context["films"]
-    assert (film, flag.name) == (films[2], "Length unlike the sheet's")
+    assert (film, flag.name) == (films[2], "Unexpected length")
 
 
 def test_excluded_spans_leave_every_figure(browser_client, film, run_jobs):

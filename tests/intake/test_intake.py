@@ -58,7 +58,9 @@ def test_a_folder_and_a_sheet_become_a_table_and_the_folder_is_untouched(drive, 
     before = snapshot(drive)
     sheet = "Title;Year;Genre;File;Country\nheat;1995;Crime|drama;;US\n"
     sheet += "Amélie;2001;Comedy;;FR\nAlien;1979;;T03;\nUp;2009;;;US\n"
-    assert "Line 4, Alien (1979): t03.flac, by file name" in ingest(drive, sheet, "--dry-run")
+    assert "Line 4, Alien (1979): t03.flac, matched by file name" in ingest(
+        drive, sheet, "--dry-run"
+    )
     assert not Movie.objects.exists()
 
     assert "Line 5, Up (2009): No file" in ingest(drive, sheet, "--wait")

@@ -35,8 +35,8 @@ def test_corrected_and_dropped_rows_leave_no_phantom(drive):
     set_details(film("Heat (1995).mkv"), {"title": "Chaleur"}, Source.PERSON)
     later = sheet.replace("Nihgt", "Night").replace("Up,2009\n", "")
     report = ingest(drive, later, "--preview")
-    assert "Rows matched: 1; with no film: 1" in report
-    assert "remove the rows that have left the sheet)\n  Up (2009)" in report
+    assert "Rows matched to a file: 1. Rows with no file: 1" in report
+    assert "remove the rows that have left the spreadsheet)\n  Up (2009)" in report
     ingest(drive, later, "--remove-rows")
     assert titles() == ["Chaleur (1995)", "Glass River FINAL v2", "Night Ferry (2022)", "The Road"]
 
@@ -46,7 +46,7 @@ def test_edits_outlast_a_sheet_until_a_person_says_otherwise(drive):
     ingest(fill(drive, "Heat.1995.Extended.mkv"), sheet)
     tell_apart(film("Heat.1995.Extended.mkv"))
     set_details(film("Heat (1995).mkv"), {"genres": ["Noir"]}, Source.PERSON)
-    assert "Genres from “Noir” to “Crime”" in ingest(drive, sheet)
+    assert "Genres changes from “Noir” to “Crime”" in ingest(drive, sheet)
     assert details_of(film("Heat (1995).mkv"))["genres"] == ["Noir"]
     ingest(drive, sheet, "--overwrite")
     assert details_of(film("Heat (1995).mkv"))["genres"] == ["Crime"]
@@ -145,5 +145,5 @@ def test_a_title_among_codes_is_suggested_and_never_matched_unasked(drive):
     report = ingest(
         drive, 'Title\nNight Ferry\n"Last Shift, The"\nNight of the Hunter\n', "--preview"
     )
-    assert "Rows matched: 1; with no film: 2" in report
+    assert "Rows matched to a file: 1. Rows with no file: 2" in report
     assert report.count("Is it NFF-2022-003 Night Ferry.mov?") == 1

@@ -62,14 +62,14 @@ def late_first_stream(folder):
 @pytest.mark.parametrize(
     ("make", "sentence"),
     [
-        (master, "The file's 6 streams were read as one track (5.1)."),
+        (master, "6 streams were read as one track (5.1)."),
         (
             lambda f: write_film(
                 f / "f.mxf", [pcm([scene(), scene(), men(), men()])], "mpeg2video"
             ),
-            "two stereo tracks. Track 0 is the one measured.",
+            "2 tracks (stereo). Track 0 is the one measured.",
         ),
-        (lambda f: write_film(f / "f.ts", coded([scene(), men()])), "two mono tracks"),
+        (lambda f: write_film(f / "f.ts", coded([scene(), men()])), "2 tracks (mono)"),
         (lambda f: write_film(f / "f.mkv", coded(described(), scene())), "Track 1 is the one"),
         (late_first_stream, "Track 0 is the one"),
         (lambda f: recording(f / "f.ts", [20.5], (5000, 100)), "pieces were joined"),

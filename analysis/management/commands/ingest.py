@@ -24,7 +24,7 @@ from ml.formats.text import MAX_BYTES
 OPTIONS = {
     "merges": ("--merge", "merge values that mean the same, such as F and Female"),
     "overwrite": ("--overwrite", "let the sheet replace values that a person edited"),
-    "remove_rows": ("--remove-rows", "remove the rows that have left the sheet"),
+    "remove_rows": ("--remove-rows", "remove the rows that have left the spreadsheet"),
     "remove_films": ("--delete-missing", "delete the films whose files are missing"),
 }
 

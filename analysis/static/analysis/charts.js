@@ -1,6 +1,13 @@
-// Draws a figure from analysis/charts/ in the page's theme.
+// Draws a Plotly figure in the page's theme.
 
 const dark = matchMedia("(prefers-color-scheme: dark)");
+const narrow = matchMedia("(width < 30rem)");
+
+/** Or long names would leave a phone no room for the marks. An entity counts as one letter. */
+function shortened(name) {
+  const letters = name.match(/&\w+;|./gu) ?? [];
+  return letters.length > 17 ? `${letters.slice(0, 16).join("")}…` : name;
+}
 
 function themed(json) {
   const style = getComputedStyle(document.documentElement);
@@ -15,12 +22,13 @@ function themed(json) {
     plot_bgcolor: "transparent",
     uirevision: "keep the zoom",
   });
+  if (narrow.matches && layout.yaxis?.ticktext) layout.yaxis.ticktext = layout.yaxis.ticktext.map(shortened);
   const config = { displayModeBar: false, showSendToCloud: false, responsive: true, showTips: false };
   return { data, layout, config };
 }
 
 export function draw(element, json) {
-  dark.addEventListener("change", () => Plotly.react(element, themed(json)));
+  for (const query of [dark, narrow]) query.addEventListener("change", () => Plotly.react(element, themed(json)));
   const figure = themed(json);
   if (figure.layout.height) element.style.height = `${figure.layout.height}px`;
   return Plotly.newPlot(element, figure);
