@@ -1,7 +1,6 @@
 """Nobody is shown a link or a form that would refuse them."""
 
 import re
-import tarfile
 from collections import deque
 from urllib.parse import urljoin, urlsplit
 
@@ -13,8 +12,8 @@ from analysis.films.removal import remove_media
 from analysis.models import AllowedFolder, Job, Movie, User
 from analysis.operations.backups import restore
 from analysis.results.jobs import start_analysis
+from tests.release.stored import unpack
 from tests.support.running_site import Site
-from tests.system.test_released_study import STUDY
 
 LEAVES_THE_CRAWL = re.compile(r"/static/|/logout/$")
 PAGES_OF_A_KIND = 2
@@ -89,8 +88,7 @@ def test_in_an_empty_installation(client, user):
 
 def test_in_a_whole_study_with_gaps_and_failures(client, transactional_db, settings, tmp_path):
     settings.MEDIA_ROOT = tmp_path / "media"
-    with tarfile.open(STUDY) as archive:
-        archive.extractall(tmp_path)
+    unpack("0.1.0", tmp_path)
     old = Site(tmp_path)
     old.run("migrate")
     old.run("backup", "upgraded.zip")

@@ -29,6 +29,7 @@ NOT_RUN = {
     "./run test": "It is this test run.",
     ".ci/run": "It includes this test run.",
     ".venv/bin/python -m tests.manual.pictures": "test_first_report.py takes them elsewhere.",
+    ".venv/bin/python -m tests.release": "It would replace what a released version stored.",
     "docker compose": "It needs Docker, and would build an image.",
     "git": "It would change the checkout, or needs its whole history.",
     "pip": "It downloads gigabytes. test_install.py installs the wheel by itself.",

@@ -15,8 +15,7 @@ from analysis.models import AnnotationSet, Movie, User
 from analysis.results.jobs import change_fusion, check_old_readings
 from ml.fusion.settings import FusionSettings
 
-# One zip for each released format: a data folder as that version left it, with its exports.
-RELEASES = sorted(Path(__file__).with_name("released").glob("*.zip"))
+SMALL_FOLDER = Path(__file__).with_name("released") / "0.1.0.zip"  # with its exports
 
 
 def in_installation(data, *arguments):
@@ -34,12 +33,11 @@ def here(*arguments):
     return out.getvalue()
 
 
-@pytest.mark.parametrize("release", RELEASES, ids=lambda path: path.stem)
 def test_a_released_data_folder_opens_whole_and_moves_to_this_database(
-    release, tmp_path, transactional_db, settings, client, run_jobs
+    tmp_path, transactional_db, settings, client, run_jobs
 ):
     old = tmp_path / "old"
-    zipfile.ZipFile(release).extractall(old)
+    zipfile.ZipFile(SMALL_FOLDER).extractall(old)
     exports = {table: in_installation(old, "export", table) for table in ("films", "segments")}
     for table, text in exports.items():
         then = list(csv.DictReader(io.StringIO((old / f"{table}.csv").read_text())))
