@@ -46,7 +46,9 @@ def kind_of(path):
 
 
 def faults_of(page, name):
-    page.evaluate("new Promise(done => window.django?.jQuery(done) ?? done())")  # the admin's boxes
+    page.evaluate(
+        "new Promise(done => window.django?.jQuery?.(done) ?? done())"
+    )  # the admin's boxes
     page.evaluate(AXE)
     for scheme, width in LOOKS:
         page.emulate_media(color_scheme=scheme)
