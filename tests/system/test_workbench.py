@@ -60,7 +60,7 @@ def test_label_ten_cues_approve_them_and_see_the_scores(page, tmp_path):
     click_timeline(page, CUES[-1].start + 0.3)
     expect(page.locator("#now")).to_contain_text("Confused speech")
     page.evaluate("document.querySelector('video').currentTime = 0")
-    page.get_by_role("button", name="Confused at").click()
+    page.get_by_role("button", name="Wrong gender at").click()
     expect(page.locator("#now")).to_contain_text("Confused speech")
 
 

@@ -35,5 +35,8 @@ function nameTheMark(canvas, place) {
   const style = getComputedStyle(canvas);
   pen.fillStyle = style.getPropertyValue("--ink");
   pen.font = `600 13px ${style.fontFamily}`;
-  pen.fillText(gettext("◀ Who speaks here?"), place * canvas.clientWidth + 3, 14);
+  const text = [gettext("◀ Who speaks here?"), place * canvas.clientWidth + 5, 14];
+  Object.assign(pen, { strokeStyle: style.getPropertyValue("--paper"), lineWidth: 5, lineJoin: "round" });
+  pen.strokeText(...text); // to stand out from a loud waveform
+  pen.fillText(...text);
 }
