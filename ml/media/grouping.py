@@ -97,8 +97,11 @@ class Grouper:
     def _echoes(self, centre: int, other: int) -> bool:
         """Whether the other has the centre's dialogue, but so faintly that some may be lost."""
         lines = self._signals[centre].speech & self._signals[other].speech
-        return self._power_ratio(centre, other, lines) > DOMINANT and (
-            self._relation(centre, other) in (Relation.SAME, Relation.ADDS, Relation.OVERLAPS)
+        is_fainter = self._power_ratio(centre, other, lines) > DOMINANT
+        return (
+            bool(lines.sum() > 0.7 * self._speech(other))
+            and (is_fainter or self._stands_out(centre, other))  # loud music may make up for it
+            and self._relation(centre, other) in (Relation.SAME, Relation.ADDS, Relation.OVERLAPS)
         )
 
     def _power_ratio(self, one: int, other: int, frames: Mask) -> float:

@@ -116,6 +116,7 @@ def test_the_sound_shows_film_order(tmp_path):
         (lambda: [[scene(), scene(), *loudspeakers()]], "stereo 5.1"),
         (lambda: [*faint_fronts(), bed(5) / 9, bed(3), bed(4)], "5.1"),
         (faint_fronts, "3-channel"),
+        (lambda: [0.7 * scene() + 5 * bed(n) for n in (1, 2)] + without_bass()[2:], "5.0"),
         (lambda: [scene() + bed(1)] * 2 + [2 * (scene() + bed(1))], "stereo mono"),
         (lambda: [*without_bass(), SILENCE, SILENCE, SILENCE], "5.0"),
         (lambda: [*without_bass(), scene(), scene()], "5.0 stereo"),
