@@ -58,10 +58,10 @@ def test_label_ten_cues_approve_them_and_see_the_scores(page, tmp_path):
     expect(page.get_by_role("group", name="Subtitle level")).to_contain_text("87.5%")
     expect(page.locator("[data-figure] .scatterlayer .trace")).to_have_count(2)
     click_timeline(page, CUES[-1].start + 0.3)
-    expect(page.locator("#now")).to_contain_text("Confused speech")
+    expect(page.locator("#now")).to_contain_text("Wrong gender")
     page.evaluate("document.querySelector('video').currentTime = 0")
     page.get_by_role("button", name="Wrong gender at").click()
-    expect(page.locator("#now")).to_contain_text("Confused speech")
+    expect(page.locator("#now")).to_contain_text("Wrong gender")
 
 
 def test_edges_splits_joins_conflicts_and_a_cut_picture(page, site, tmp_path):
