@@ -63,7 +63,7 @@ def test_what_is_not_counted_is_shown_and_never_counted_as_zero(browser_client, 
     page = browser_client.get("/dashboards/")
     shares = [film.result.female_share for film in [films[2], *films[4:]]]
     assert f"37 films, women have {sum(shares) / 37:.1%}" in page.text
-    for reason in ("1 in the sheet", "1 cut short", "1 with no speech", "1 extra edition"):
+    for reason in ("1 whose file", "1 cut short", "1 with no speech", "1 extra edition"):
         assert reason in page.text
     assert counted(browser_client.get("/dashboards/?cut_short=on")) == 37
     for url, name in (
