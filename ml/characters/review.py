@@ -31,10 +31,11 @@ _CHILD_DOUBT = 0.5
 class Weights:
     """Fitted on the `dev` films of `benchmark review`. All but the last three are on log-odds."""
 
-    voice: float = 0.45  # of a voice's mean lean
-    alike: float = 0.9  # of the leans of the voices that sound like it
-    bias: float = 3.5  # its standard deviation over films
-    gap: float = 0.2  # against a bias, for each voice that it would leave in full doubt
+    voice: float = 0.7  # of a voice's mean lean
+    alike: float = 1.3  # of the leans of the voices that sound like it
+    bias: float = 4.5  # its standard deviation over films
+    gap: float = 0.3  # against a bias, for each voice that it would leave in full doubt
+    mixed: float = 3.0  # against one that would leave the cast with a single gender
     purity: float = 4.0  # that a line has its voice's gender
     line: float = 0.5  # of how far a line's lean is from its voice's
     surprise: float = 0.03  # the least doubt about a voice, so that the largest are always heard
@@ -98,9 +99,12 @@ class Review:
         self._is_answered = is_answered = np.isin(self._keys, list(confirmed))
         answers = self._sum(self._is_female)[is_answered] > 0
         fits = np.where(answers, self._woman[:, is_answered], 1 - self._woman[:, is_answered])
-        # Few voices lie on the border between the genders, so it is likelier where they are few.
-        on_border = 4 * (self._woman * (1 - self._woman))[:, self._sum(has_voice) > 0].sum(axis=1)
-        log_chances = np.log(fits + 1e-3).sum(axis=1) - weights.gap * on_border - _BIASES**2 / 2
+        # Few voices lie on the border between the genders, and most casts have both.
+        cast = self._woman[:, self._sum(has_voice) > 0]
+        on_border, women = 4 * (cast * (1 - cast)).sum(axis=1), cast.sum(axis=1)
+        both = (women + 0.5) * (cast.shape[1] - women + 0.5)
+        prior = weights.mixed * np.log(both) - weights.gap * on_border - _BIASES**2 / 2
+        log_chances = np.log(fits + 1e-3).sum(axis=1) + prior
         self._chances = np.exp(log_chances - np.logaddexp.reduce(log_chances))
         self._woman[:, is_answered] = answers
 
