@@ -22,6 +22,7 @@ PLAYED = 5  # lines of a voice
 SMALL, TOGETHER = 0.03, 3  # so many voices, each with less of all speech, can share a question
 _BIASES = np.linspace(-2.5, 2.5, 31)  # in standard deviations
 _DRAWS = 1000
+_SMALL_CAST = 4.0  # where the largest eigenvalue of likeness is less, likeness counts for less
 _SURE = 8.0  # log-odds
 # That a voice which is called a child's is a woman's. Confidence is no guide on a poor track.
 _CHILD_DOUBT = 0.5
@@ -203,7 +204,7 @@ class Review:
         predicted = np.zeros(len(leans))
         if self._sounds and (voices := np.isin(self._keys, list(self._sounds.voices))).any():
             likeness = self._sounds.likeness(self._keys[voices].tolist())
-            likeness /= max(np.linalg.eigvalsh(likeness)[-1], 1)
+            likeness /= max(np.linalg.eigvalsh(likeness)[-1], _SMALL_CAST)
             predicted[voices] = likeness @ (likeness @ (leans[voices] - leans[voices].mean()))
         return predicted
 

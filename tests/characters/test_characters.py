@@ -160,8 +160,8 @@ def test_small_voices_that_are_probably_wrong_share_a_question(browser_client, f
     url = f"/films/{film.pk}/review/"
     page = soup(browser_client.get(url))
     assert {field["value"] for field in page.select("[name=voice]")} == {"v5", "v6", "v7"}
-    fewer = soup(browser_client.get(url + page.select_one("[data-key=d]")["href"]))
-    assert len(fewer.select("[name=voice]")) == 2
+    singly = soup(browser_client.get(url + page.select_one("[data-key=d]")["href"]))
+    assert len(singly.select("[name=voice]")) == 1
     undo(browser_client, film)
     assert not Correction.objects.exists()
 
