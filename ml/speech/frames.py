@@ -10,6 +10,7 @@ import numpy as np
 from ml.arrays import Floats, Mask, fitted, sigmoid
 from ml.clock import FRAME_RATE
 from ml.errors import InputError
+from ml.translation import gettext
 
 _STEPS_PER_UNIT = 12  # one byte then spans odds of 1:40,000 either way
 _NEVER = -127 / _STEPS_PER_UNIT
@@ -128,7 +129,9 @@ class Frames:
     def from_bytes(cls, stored: bytes) -> Frames:
         with np.load(io.BytesIO(stored)) as archive:
             if archive["format"] != _FORMAT:
-                raise InputError("This analysis was stored by a newer version of MediaGender.")
+                raise InputError(
+                    gettext("This analysis was stored by a newer version of MediaGender.")
+                )
             frames = cls.named(archive["steps"].T / _STEPS_PER_UNIT, archive["columns"].tolist())
             return cls(frames.log_odds, archive.get("skipped"))
 

@@ -12,6 +12,7 @@ from typing import TYPE_CHECKING
 import platformdirs
 
 from ml.errors import InputError
+from ml.translation import gettext
 
 if TYPE_CHECKING:
     from ml.speech.runtime import WindowModel
@@ -41,7 +42,7 @@ def compiled(head: Path | None) -> Path:
         # In a process of its own, so that the caller never carries torch's memory.
         command = [sys.executable, "-m", "ml.speech.compile", *map(str, heads), str(graph)]
         if subprocess.run(command, cwd=HERE.parents[1], check=False).returncode:
-            raise InputError("The voice model could not be set up; the log says why.")
+            raise InputError(gettext("The speech model could not be set up; the log says why."))
     return graph
 
 

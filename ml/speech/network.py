@@ -20,6 +20,7 @@ from ml.errors import InputError
 from ml.hashes import sha256_of
 from ml.speech.spectrum import FFT_SIZE, WINDOW_FRAMES
 from ml.speech.system_file import SystemFile
+from ml.translation import gettext
 
 ENCODER_REPOSITORY = "openai/whisper-tiny"
 ENCODER_REVISION = "169d4a4341b33bc18d8881c4b69c2e104e1cc0af"
@@ -219,11 +220,12 @@ def _encoder_file() -> Path:
         path = Path(own or hub.fetch(ENCODER_REPOSITORY, ENCODER_REVISION, name), name)
         digest = sha256_of(path)
     except OSError as error:
-        raise InputError(
-            f"The speech encoder ({ENCODER_REPOSITORY}) could not be fetched: {error}\n"
-            "Connect to the internet, or set MEDIAGENDER_ENCODER to a folder with its "
-            "model.safetensors."
-        ) from error
+        text = gettext(
+            "The speech encoder ({name}) could not be fetched: {error}\nConnect to the internet, "
+            "or set MEDIAGENDER_ENCODER to a folder with its model.safetensors."
+        )
+        raise InputError(text.format(name=ENCODER_REPOSITORY, error=error)) from error
     if digest != ENCODER_SHA256:
-        raise InputError(f"{path} is not {ENCODER_REPOSITORY} at revision {ENCODER_REVISION}.")
+        text = gettext("{path} is not {name} at revision {revision}.")
+        raise InputError(text.format(path=path, name=ENCODER_REPOSITORY, revision=ENCODER_REVISION))
     return path

@@ -12,6 +12,7 @@ from ml.speech.frames import Frames
 from ml.speech.graphs import compiled, load_network
 from ml.speech.segmenter import Segmenter
 from ml.speech.system_file import SystemFile
+from ml.translation import gettext
 
 if TYPE_CHECKING:
     from ml.speech.runtime import WindowModel
@@ -69,7 +70,7 @@ class System:
 DEFAULT = System(
     "default",
     Path(__file__).parent / "weights" / "head.safetensors",
-    "MediaGender's own model: the most accurate and the fastest",
+    gettext("MediaGender's own model: the most accurate and the fastest"),
 )
 
 

@@ -9,6 +9,7 @@ from safetensors import SafetensorError, safe_open
 from ml.errors import InputError
 from ml.records import from_mapping
 from ml.speech.segmenter import Segmenter
+from ml.translation import gettext
 
 FORMAT = 1
 # An encoder's name stands for its weights, its layers, its spectrum and its windows together.
@@ -37,15 +38,27 @@ class SystemFile:
                 stated = {key: json.loads(text) for key, text in (file.metadata() or {}).items()}
             stated["segmenter"] = from_mapping(Segmenter, stated["segmenter"])
         except (OSError, SafetensorError, KeyError, ValueError) as error:
-            raise InputError(f"{path} is not a file of weights that MediaGender wrote.") from error
+            raise InputError(
+                gettext("{path} is not a file of weights that MediaGender wrote.").format(path=path)
+            ) from error
         found = from_mapping(cls, stated)
         if found.format != FORMAT:
-            raise InputError(f"{path.name} was written by a newer version of MediaGender.")
+            raise InputError(
+                gettext("{name} was written by a newer version of MediaGender.").format(
+                    name=path.name
+                )
+            )
         if found.encoder not in ENCODERS:
             raise InputError(
-                f"{path.name} was trained on the encoder {found.encoder}, which this version of "
-                "MediaGender does not have. Train the system again."
+                gettext(
+                    "{name} was trained on the encoder {encoder}, which this version of "
+                    "MediaGender does not have. Train the system again."
+                ).format(name=path.name, encoder=found.encoder)
             )
         if lacking := {"speech", "female"} - set(found.columns):
-            raise InputError(f"{path.name} has no output for {' or '.join(sorted(lacking))}.")
+            raise InputError(
+                gettext("{name} has no output for {column}.").format(
+                    name=path.name, column=min(lacking)
+                )
+            )
         return found

@@ -19,6 +19,7 @@ from ml.training.effects import at_speed, equalise, gain, rms
 from ml.training.labelled_films import LabelledFilm
 from ml.training.loop import Example
 from ml.training.truth import SPOKEN, Truth, truth_of
+from ml.translation import gettext
 
 EXCERPT_FRAMES = 3 * WINDOW_FRAMES
 MOST_EXCERPTS = 200  # 100 minutes, which bounds time and memory however many films there are
@@ -62,9 +63,11 @@ def excerpts_of(
             progress(len(excerpts) / len(chosen))
     if not any(np.isin(excerpt.truth, SPOKEN).any() for excerpt in excerpts):
         raise InputError(
-            "None of the cues' words were heard. Are the subtitles and the films in English?"
+            gettext(
+                "None of the cues' words were heard. Are the subtitles and the films in English?"
+            )
             if aligner
-            else "These labels mark no speech to learn from."
+            else gettext("These labels mark no speech to learn from.")
         )
     return excerpts
 

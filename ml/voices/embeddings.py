@@ -20,6 +20,7 @@ from ml.media.kept import KeptSound
 from ml.media.spans import read_spans
 from ml.speech.detection import thread_count
 from ml.speech.segmenter import Segmenter
+from ml.translation import gettext
 from ml.voices.model import SpeakerModel, load_model
 from ml.voices.pieces import clips_of, cut_into_pieces
 from ml.voices.weights import CAMPLUSPLUS
@@ -66,7 +67,9 @@ class Embeddings:
     def from_bytes(cls, stored: bytes) -> Embeddings:
         with np.load(io.BytesIO(stored)) as own:
             if own["format"] != _FORMAT:
-                raise InputError("This analysis was stored by a newer version of MediaGender.")
+                raise InputError(
+                    gettext("This analysis was stored by a newer version of MediaGender.")
+                )
             return cls(int(own["track"]), own["pieces"], own["steps"], str(own["identity"]))
 
 

@@ -12,6 +12,7 @@ from filelock import FileLock
 from ml.arrays import Floats
 from ml.hashes import digest, source_digest
 from ml.speech.graphs import cache_folder
+from ml.translation import gettext
 from ml.voices.weights import CAMPLUSPLUS, UnavailableError, find_weights
 
 SpeakerModel = Callable[[Floats], Floats]  # (clips, samples) -> (clips, 192)
@@ -26,7 +27,9 @@ def load_model(progress: Callable[[float], None] = lambda fraction: None) -> Spe
         # In a process of its own, so that the caller never carries torch's memory.
         command = [sys.executable, "-m", "ml.voices.compile", str(weights), str(graph)]
         if not graph.exists() and subprocess.call(command, cwd=Path(__file__).parents[2]):
-            raise UnavailableError("The speaker model could not be set up; the log says why.")
+            raise UnavailableError(
+                gettext("The speaker model could not be set up; the log says why.")
+            )
     return _from_graph(graph)
 
 

@@ -12,6 +12,7 @@ from filelock import FileLock
 
 from ml.hashes import sha256_of
 from ml.speech.graphs import cache_folder
+from ml.translation import gettext
 
 FOLDER_VARIABLE = "MEDIAGENDER_VOICE_MODEL"
 LONGEST_SILENCE = 15.0  # s without a byte from the server
@@ -62,17 +63,25 @@ def find_weights(
             if not wanted.is_at(path):
                 _download_unless_just_failed(wanted, path, progress)
     except OSError as error:
-        raise UnavailableError(f"The speaker model could not be read or saved: {error}.") from error
+        raise UnavailableError(
+            gettext("The speaker model could not be read or saved: {error}.").format(error=error)
+        ) from error
     return path
 
 
 def _in_folder(wanted: Download, folder: Path) -> Path:
     path = folder if folder.is_file() else folder / wanted.name
     if not path.exists():
-        raise UnavailableError(f"The folder that {FOLDER_VARIABLE} names has no {wanted.name}.")
+        raise UnavailableError(
+            gettext("The folder that {setting} names has no {name}.").format(
+                setting=FOLDER_VARIABLE, name=wanted.name
+            )
+        )
     if not wanted.is_at(path):
         raise UnavailableError(
-            f"The {wanted.name} in {FOLDER_VARIABLE} is damaged, or is another version."
+            gettext("The {name} in {setting} is damaged, or is another version.").format(
+                setting=FOLDER_VARIABLE, name=wanted.name
+            )
         )
     return path
 
@@ -86,7 +95,9 @@ def _download_unless_just_failed(
         if not (cause := _download(wanted, path, progress)):
             return
         _failures[wanted] = time.monotonic(), cause
-    raise UnavailableError(f"The speaker model could not be downloaded: {cause}.")
+    raise UnavailableError(
+        gettext("The speaker model could not be downloaded: {cause}.").format(cause=cause)
+    )
 
 
 def _download(wanted: Download, path: Path, progress: Callable[[float], None]) -> str:
@@ -102,22 +113,26 @@ def _download(wanted: Download, path: Path, progress: Callable[[float], None]) -
             with (
                 httpx2.stream("GET", wanted.url, follow_redirects=True, timeout=silence) as answer,
                 draft.open("wb") as file,
-                tqdm(desc="Speaker model", total=wanted.size, unit="B", unit_scale=True) as bar,
+                tqdm(
+                    desc=gettext("Speaker model"), total=wanted.size, unit="B", unit_scale=True
+                ) as bar,
             ):
                 if not answer.is_success:
-                    return f"the server answered with error {answer.status_code}"
+                    return gettext("the server answered with error {code}").format(
+                        code=answer.status_code
+                    )
                 for part in answer.iter_bytes():
                     bar.update(file.write(part))
                     if file.tell() > wanted.size:
                         break
                     if time.monotonic() > deadline:
-                        return "it took too long"
+                        return gettext("it took too long")
                     progress(file.tell() / wanted.size)
         except httpx2.TimeoutException:
-            return "the server did not answer in time"
+            return gettext("the server did not answer in time")
         except httpx2.HTTPError:
-            return "the connection failed"
+            return gettext("the connection failed")
         if not wanted.is_at(draft):
-            return "the server sent a different file"
+            return gettext("the server sent a different file")
         draft.replace(path)
     return ""

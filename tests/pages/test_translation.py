@@ -25,7 +25,7 @@ SENTENCE = re.compile(
 NOT_FOR_PAGES = re.compile(
     r"analysis/(api|bucket|management|migrations|operations/backups|sample|storage)"
     r"|analysis/(characters/export|dashboards/(conditions|export_tables|ranges|variables))"
-    r"|ml/(baselines|sampling|speech|training|voices)/"
+    r"|ml/(baselines/|sampling/|training/(?!excerpts))"
 )
 NOT_SHOWN = re.compile(r"n?p?gettext\w*|logger\.\w+|TypeError|re\.\w+")
 
