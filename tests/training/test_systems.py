@@ -168,7 +168,7 @@ def test_an_edition_is_never_held_out_against_its_own_film(browser_client, films
 
 def test_the_form_names_what_is_wrong(browser_client, film):
     approve(film, TRUTH)
-    assert "There are: 1." in train(browser_client).text
+    assert "These films include 1." in train(browser_client).text
     TrainedSystem.objects.create(name="ours")
     for name in ("Ours", "Default"):
         assert "That name is taken" in train(browser_client, name=name).text
