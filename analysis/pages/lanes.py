@@ -73,5 +73,6 @@ def lanes_layout(names: Sequence[str], duration: float) -> Figure:
             "range": [-0.5, len(names) - 0.5],
             "showgrid": False,
             "ticklabelstandoff": 6,
+            "automargin": True,
         },
     }
